@@ -1,0 +1,207 @@
+"""What the user states, validated once."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from itertools import pairwise
+from numbers import Real
+from typing import Annotated, Any, Literal, Self, TypeVar
+
+from pydantic import Field, ValidationError, field_validator, model_validator
+
+from . import units
+from .case import Case, Material
+from .errors import InputError, StudyError
+from .inputs import Input
+from .schema import Number, Physical, Range, Section, describe, extremes, quote
+from .symbolic import Value
+from .units import KILO, show
+
+MAX_LAYERS = 200
+MAX_INPUTS = 16
+MAX_POINTS = 100
+
+T = TypeVar("T")
+Poisson = Annotated[Number, Physical(units.POISSON)]
+Positions = tuple[Annotated[float, Field(strict=True, ge=0, le=10_000)], ...]
+
+
+class Slab(Section):
+    shape: Literal["strip"] = "strip"
+    width: Annotated[Number, Physical(units.SLAB_WIDTH)]
+    thickness: Annotated[Number, Physical(units.SLAB_THICKNESS)]
+    modulus: Annotated[Number, Physical(units.SLAB_MODULUS)]
+    poisson: Poisson
+    interface: Literal["smooth", "bonded"] = "smooth"
+
+
+class Load(Section):
+    width: Annotated[Number | Literal["slab"], Physical(units.LOAD_WIDTH, "slab")]
+    pressure: Annotated[Number, Physical(units.PRESSURE)]
+
+
+class Layer(Section):
+    thickness: Annotated[Number, Physical(units.LAYER_THICKNESS)]
+    modulus: Annotated[Number, Physical(units.LAYER_MODULUS)]
+    poisson: Poisson
+
+
+class Boundary(Section):
+    side: Annotated[Number | Literal["far"], Physical(units.DISTANCE, "far")] = "far"
+
+
+class Reduced(Section):
+    model: Literal["winkler", "pasternak"]
+    slab_stiffness: Literal["actual", "fitted"] = "actual"
+    load: Literal["patch", "line"] = "patch"
+    points: Positions | None = None
+    relative_points: Positions | None = None
+    reported_points: Positions = ()
+
+    @property
+    def unknowns(self) -> tuple[str, ...]:
+        """The parameters that the best fit finds."""
+        free = {"k": True, "G": self.model == "pasternak", "EJ": self.slab_stiffness == "fitted"}
+        return tuple(name for name in units.RESULT_UNITS if free[name])
+
+    @field_validator("points", "relative_points", "reported_points")
+    @classmethod
+    def _distinct(cls, points: tuple[float, ...] | None) -> tuple[float, ...] | None:
+        if points is None:
+            return None
+        if len(points) > MAX_POINTS:
+            raise ValueError(f"{len(points)} points are too many; the limit is {MAX_POINTS}")
+        for one, other in pairwise(sorted(points)):
+            if one == other:
+                raise ValueError(f"{show(one)} is listed twice; each point may stand once")
+        return points
+
+
+class Build(Section):
+    tolerance: Annotated[float, Field(strict=True, gt=0, le=0.1)] = 0.005
+
+
+class Study(Section):
+    """A slab, its load and its ground, with some numbers left as named ranges."""
+
+    title: Annotated[str, Field(max_length=200)] = "Slab on layered ground"
+    slab: Slab
+    load: Load
+    layers: tuple[Layer, ...]
+    boundary: Boundary = Boundary()
+    reduced: Reduced
+    build: Build = Build()
+
+    @classmethod
+    def parse(cls, data: Mapping[str, Any]) -> Self:
+        """A study from the tables of a study file."""
+        try:
+            return cls.model_validate(data)
+        except ValidationError as error:
+            raise StudyError(describe(error)) from None
+
+    @cached_property
+    def inputs(self) -> tuple[Input, ...]:
+        """The ranged numbers, from the slab down."""
+        return tuple(
+            Input(number.name, key, label, quantity, number.min, number.max)
+            for key, label, quantity, number in self._numbers()
+            if isinstance(number, Range)
+        )
+
+    def named(self, values: Mapping[str, T]) -> dict[str, T]:
+        """A value for every input, under the input's own name; it may be given in any letter case."""
+        names = {item.name.lower(): item.name for item in self.inputs}
+        found: dict[str, T] = {}
+        for given, value in values.items():
+            name = names.get(given.strip().lower())
+            if name is None:
+                known = ", ".join(names.values()) or "none"
+                raise InputError(f"{quote(given)} is not an input of this study; its inputs: {known}")
+            if name in found:
+                raise InputError(f"{name} is given twice")
+            found[name] = value
+        if missing := [item.rule for item in self.inputs if item.name not in found]:
+            raise InputError(f"a value is missing: {'; '.join(missing)}")
+        return {name: found[name] for name in names.values()}
+
+    def checked(self, values: Mapping[str, Any]) -> dict[str, float]:
+        """The same, each being one number within its range."""
+        found = self.named(values)
+        for item in self.inputs:
+            value = found[item.name]
+            if isinstance(value, bool) or not isinstance(value, Real) or not item.covers(float(value)):
+                raise InputError(f"{item.rule}, not {quote(value)}")
+        return {name: float(value) for name, value in found.items()}
+
+    def case(self, values: Mapping[str, Value]) -> Case:
+        """The problem that these values of the inputs describe. They are not checked here."""
+
+        def value(number: Number) -> Value:
+            return values[number.name] if isinstance(number, Range) else number
+
+        def material(part: Slab | Layer) -> Material:
+            return Material(value(part.thickness), value(part.modulus), value(part.poisson))
+
+        return Case(
+            half_width=value(self.slab.width) / 2,
+            slab=material(self.slab),
+            bonded=self.slab.interface == "bonded",
+            load_half_width=value(self.slab.width if self.load.width == "slab" else self.load.width) / 2,
+            pressure=value(self.load.pressure) / KILO,
+            layers=tuple(map(material, self.layers)),
+            side=None if self.boundary.side == "far" else value(self.boundary.side),
+        )
+
+    def _numbers(self) -> Iterator[tuple[str, str, units.Quantity, Number]]:
+        sections: list[tuple[str, str, Section]] = [("slab", "Slab", self.slab), ("load", "Load", self.load)]
+        sections += [(f"layers[{n}]", f"Layer {n}", layer) for n, layer in enumerate(self.layers, 1)]
+        for key, label, section in [*sections, ("boundary", "Side boundary", self.boundary)]:
+            for name, field in type(section).model_fields.items():
+                for mark in field.metadata:
+                    if isinstance(mark, Physical):
+                        quantity = mark.quantity
+                        yield f"{key}.{name}", f"{label} {quantity.label}", quantity, getattr(section, name)
+
+    @model_validator(mode="after")
+    def _check_sizes_and_names(self) -> Self:
+        if not 1 <= len(self.layers) <= MAX_LAYERS:
+            raise ValueError(f"layers: there are {len(self.layers)}; give from 1 to {MAX_LAYERS}")
+        if len(self.inputs) > MAX_INPUTS:
+            raise ValueError(f"{len(self.inputs)} numbers are ranges; the limit is {MAX_INPUTS}")
+        seen: dict[str, Input] = {}
+        for item in self.inputs:
+            first = seen.setdefault(item.name.lower(), item)
+            if first is not item:
+                raise ValueError(
+                    f'{item.key}: name = "{item.name}" clashes with "{first.name}" in {first.key}; '
+                    "names must differ in more than letter case, which spreadsheets ignore"
+                )
+        return self
+
+    @model_validator(mode="after")
+    def _check_geometry(self) -> Self:
+        narrowest, widest = extremes(self.slab.width)
+        if self.load.width != "slab" and (load := extremes(self.load.width)[1]) > narrowest:
+            raise ValueError(
+                f"load.width: {show(load)} m is wider than the slab; give at most slab.width, "
+                f'{show(narrowest)} m, or "slab" to load all of it'
+            )
+        if self.boundary.side != "far" and (side := extremes(self.boundary.side)[0]) < 0.505 * widest:
+            raise ValueError(
+                f"boundary.side: {show(side)} m does not clear the slab; "
+                f'give at least {show(0.505 * widest)} m (1% beyond its edge), or "far"'
+            )
+        return self
+
+    @model_validator(mode="after")
+    def _check_fit(self) -> Self:
+        from .points import check_points
+
+        check_points(self)
+        uniform = self.load.width in ("slab", self.slab.width) and self.reduced.load == "patch"
+        if uniform and self.reduced.unknowns == ("k", "EJ"):
+            raise ValueError(
+                'reduced.slab_stiffness: "fitted" is not allowed here; a uniform load does not bend a slab on '
+                'Winkler springs, so EJ cannot be identified. Use "actual"'
+            )
+        return self
