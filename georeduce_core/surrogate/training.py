@@ -1,0 +1,99 @@
+"""From a study to a model: sample, learn, and grow until the tolerance is met."""
+
+import numpy as np
+
+from ..dataset import Dataset, thread_pools
+from ..errors import StudyError, TrainingError
+from ..progress import Progress, silent
+from ..sampling import corners, latin_hypercube, plain_random, spell, toward_ends, values_at
+from ..study import Study
+from ..units import Array
+from .accuracy import measure, spread, workbook_errors
+from .learning import Size, learn
+from .model import Model
+from .record import Spread
+
+ROUNDS = (
+    (500, Size(24, 150)),
+    (400, Size(32, 150, compliances=True)),
+    (1000, Size(48, 150, compliances=True)),
+    (2000, Size(72, 200, compliances=True)),
+)
+"""New training cases, and the networks' size. A round also trains on all the cases of the rounds before."""
+
+MOST_CORNERS = 128
+FINAL_CASES = 200
+MARGIN = 0.6
+"""A selection set must meet this much of the tolerance, since it cannot hold the very worst case."""
+
+HOPELESS = 10
+"""The last and slowest round is not tried for an error of this many tolerances."""
+
+
+def train(study: Study, seed: int = 0, progress: Progress = silent) -> Model:
+    """On one machine, the same study and seed give the same model."""
+    if not study.inputs:
+        raise StudyError(
+            "the study has no range, so a workbook would have no input. Give one, as in "
+            'modulus = { name = "E", min = 50, max = 200 }, or use solve'
+        )
+    with thread_pools().limit(limits=1):
+        return _train(study, seed, progress)
+
+
+def _train(study: Study, seed: int, progress: Progress) -> Model:
+    rng, final_rng = np.random.default_rng(seed).spawn(2)
+    dimensions, tolerance = len(study.inputs), study.build.tolerance
+
+    def solved(*designs: Array) -> Dataset:
+        return Dataset.solve(study, values_at(study, np.vstack(designs)), progress)
+
+    data = corner_data = solved(corners(dimensions, MOST_CORNERS, rng))
+    focus = np.empty((0, dimensions))
+    for number, (count, size) in enumerate(ROUNDS, 1):
+        data += solved(toward_ends(latin_hypercube(dimensions, count - len(focus), rng)), focus)
+        networks = learn(data, size, rng, progress)
+
+        # Half of the selection set crowds the faces and edges of the ranges.
+        plain, crowded = (plain_random(dimensions, 100 + 50 * number, rng) for _ in range(2))
+        selection = solved(plain, toward_ends(toward_ends(crowded)))
+        judged = selection + corner_data
+        errors = workbook_errors(networks, judged)
+        name, worst = _worst({name: spread(values, judged) for name, values in errors.items()})
+        typical = max(np.median(values[: len(plain)]) for values in errors.values())
+        last = number == len(ROUNDS)
+        if worst.worst <= tolerance * (1 if last else MARGIN) and (number > 1 or typical <= tolerance / 15):
+            break
+        if last or (number == len(ROUNDS) - 1 and worst.worst > HOPELESS * tolerance):
+            raise _failure(study, name, worst, f"after {len(data):,} cases and {size.neurons} neurons")
+        data += selection
+        focus = _around_worst(
+            data, np.max(list(workbook_errors(networks, data).values()), axis=0), ROUNDS[number][0] // 2, rng
+        )
+
+    final = measure(networks, solved(plain_random(dimensions, FINAL_CASES, final_rng)))
+    name, worst = _worst(final.parameters | {"deflections": final.deflections})
+    if worst.worst > tolerance:
+        raise _failure(study, name, worst, "on the final check")
+    return Model.of(study, seed, networks, len(data), final, measure(networks, corner_data))
+
+
+def _worst(spreads: dict[str, Spread]) -> tuple[str, Spread]:
+    return max(spreads.items(), key=lambda item: item[1].worst)
+
+
+def _around_worst(data: Dataset, errors: Array, count: int, rng: np.random.Generator) -> Array:
+    """A design that clusters about the cases with the largest errors."""
+    values = data.samples.columns()
+    fractions = np.column_stack([item.fraction(values[item.name]) for item in data.study.inputs])
+    centres = fractions[rng.choice(len(data), count, p=errors**2 / np.sum(errors**2))]
+    return np.clip(centres + rng.normal(scale=0.08, size=centres.shape), 0, 1)
+
+
+def _failure(study: Study, name: str, worst: Spread, when: str) -> TrainingError:
+    hint = "The best fit's G may jump or vanish there. " if name == "G" else ""
+    return TrainingError(
+        f"the networks miss the tolerance of {100 * study.build.tolerance:.3g}% {when}: the error in {name} is "
+        f"{100 * worst.worst:.3g}% at {spell(worst.worst_at)} (median {100 * worst.median:.2g}%). {hint}"
+        "Narrow the ranges away from that case, fix some inputs, or raise tolerance under [build]"
+    )
