@@ -1,0 +1,1 @@
+"""A trained model as a workbook of native formulas."""

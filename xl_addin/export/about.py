@@ -1,0 +1,69 @@
+"""The About sheet: the model's measured errors, and where it came from."""
+
+from georeduce_core.sampling import spell
+from georeduce_core.surrogate.model import Model
+from georeduce_core.surrogate.record import VANISHING, Errors, Spread
+
+from .page import Page
+
+
+def _rows(errors: Errors) -> dict[str, Spread]:
+    return {f"ANN_3: {name}, against the best fit": spread for name, spread in errors.parameters.items()} | {
+        "ANN_1: deflections, over the peak": errors.deflections,
+        "ANN_2: deflections, over the peak": errors.ann_2,
+        "ANN_2⁻¹ on the springs' own deflections": errors.ann_2_inverse,
+        "Misfit of the best fit (not a network error)": errors.misfit,
+    }
+
+
+def write_about(page: Page, model: Model, lambdas: list[str]) -> None:
+    page.widths(42, 12, 12, 64)
+    row = page.heading("About this model", model.study.title)
+
+    def section(title: str, *lines: str) -> None:
+        nonlocal row
+        page.line(row, [title, None, None, None], "section")
+        for row, line in enumerate(lines, row + 1):  # noqa: B020
+            page.put(row, 0, line)
+        row += 2 if lines else 1
+
+    for title, errors in (
+        (f"Errors on {model.errors.cases} fresh cases, neither trained nor selected on", model.errors),
+        (
+            f"Errors on {model.corner_errors.cases} corners of the ranges, which were trained on",
+            model.corner_errors,
+        ),
+    ):
+        section(title)
+        page.line(row, [None, "median", "worst"], "head right")
+        page.put(row, 3, "worst at", "head indent")
+        for row, (label, spread) in enumerate(_rows(errors).items(), row + 1):  # noqa: B020
+            page.put(row, 0, label)
+            page.line(row, [spread.median, spread.worst], "fine%", column=1)
+            page.put(row, 3, spell(spread.worst_at), "grey indent wrap")
+        if errors.vanishing_g:
+            row += 1
+            page.put(
+                row,
+                0,
+                f"In {errors.vanishing_g} of them G moves the deflections by under {VANISHING:.0%} of the peak. There "
+                "its error is taken as that of the deflections.",
+                "caution",
+            )
+        row += 2
+
+    networks = model.networks
+    sizes = ["-".join(map(str, n.sizes)) for n in (networks.ann_1, networks.ann_2_inverse)]
+    section(
+        "Method",
+        "The best fit is the least-squares fit of the springs to a finite-element model's deflections.",
+        f"ANN_3 does both steps: ANN_1 ({sizes[0]}) gives the deflections, ANN_2⁻¹ ({sizes[1]}) the springs.",
+        f"Trained by {model.made_by} with seed {model.seed} on {model.training_cases:,} finite-element solves, to a "
+        f"tolerance of {100 * model.study.build.tolerance:.3g}%.",
+        "After Góral et al. (2023), https://doi.org/10.2478/sgem-2023-0016.",
+    )
+    section(
+        "Functions for Excel 365 and 2024",
+        *([f"={usage}" for usage in lambdas] or ["This model is too large for a single formula, so it has none."]),
+        "No cell depends on them. Every cell uses only functions that Excel 2010 has.",
+    )

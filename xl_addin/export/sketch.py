@@ -1,0 +1,42 @@
+"""A section through the problem, drawn in the Calculator's five columns. Its labels follow the inputs."""
+
+from georeduce_core.schema import Number, Range
+from georeduce_core.study import Layer, Slab, Study
+from georeduce_core.symbolic import Value
+
+from .formula import NOWHERE, Formula, joined
+from .page import Page
+
+
+def _live(number: Number) -> Value:
+    return Formula(f"in_{number.name}", NOWHERE) if isinstance(number, Range) else number
+
+
+def _material(part: Slab | Layer) -> list[Value]:
+    return [_live(part.thickness), " m thick, E = ", _live(part.modulus), " MPa, ν = ", _live(part.poisson)]
+
+
+def draw_sketch(page: Page, row: int, study: Study) -> int:
+    """Returns the first free row."""
+    slab, load, side = study.slab, study.load, study.boundary.side
+    uniform = load.width in ("slab", slab.width)
+    width = _live(slab.width if load.width == "slab" else load.width)
+    page.put(row, 0, joined(_live(load.pressure), " kPa over a width of ", width, " m"), "load centre", across=5)
+    if uniform:
+        page.put(row + 1, 1, "  ".join("↓" * 14), "load centre", across=3)
+    else:
+        page.put(row + 1, 2, "↓ ↓ ↓ ↓", "load centre")
+    page.put(row + 2, 0, joined(f"{slab.interface.title()} slab, ", _live(slab.width), " m wide"), "right grey")
+    page.put(row + 2, 1, joined(*_material(slab)), "slab centre", across=3)
+    row += 3
+    for number, layer in enumerate(study.layers, 1):
+        page.put(row, 0, joined(f"Layer {number}: ", *_material(layer)), f"soil{number % 2} centre", across=5)
+        page.sheet.set_row(row, 24 if len(study.layers) < 6 else 15)
+        row += 1
+    sides = (
+        ["; the ground extends far to each side"]
+        if side == "far"
+        else ["; rollers ", _live(side), " m from the centre"]
+    )
+    page.put(row, 0, joined("Rigid base", *sides), "base centre", across=5)
+    return row + 1

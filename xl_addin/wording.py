@@ -1,0 +1,37 @@
+"""What workbooks and commands say about a model."""
+
+from georeduce_core.study import Study
+from georeduce_core.surrogate.model import Model
+from georeduce_core.units import RESULT_UNITS, pretty
+
+RESULT_HEADS = {name: f"{name} [{pretty(unit)}]" for name, unit in RESULT_UNITS.items()}
+
+
+def set_warning(study: Study) -> str:
+    """Empty where k may be used alone with the real slab."""
+    unknowns = study.reduced.unknowns
+    members = [*unknowns, *(["the edge spring"] if "G" in unknowns else [])]
+    if len(members) == 1:
+        return ""
+    slab = ", or with your real slab in place of this EJ," if "EJ" in unknowns else ""
+    return f"{', '.join(members[:-1])} and {members[-1]} hold only as a set: k alone{slab} gives wrong results."
+
+
+def misfit_summary(model: Model) -> str:
+    misfit = model.errors.misfit
+    worst = max(misfit.worst, model.corner_errors.misfit.worst)
+    return (
+        f"The {model.study.reduced.model.title()} model's own misfit is {misfit.median:.2%} at the median and up to "
+        f"{worst:.2%} over these ranges."
+    )
+
+
+def assumptions(study: Study) -> list[str]:
+    contact = "is bonded to the soil" if study.slab.interface == "bonded" else "slides freely but cannot lift off"
+    load = "as a line load on the axis" if study.reduced.load == "line" else "over its real width"
+    return [
+        f"Plane strain: slab and load are long strips. The soil is linear elastic. The slab {contact}. "
+        f"There is one centred load and no self-weight; the spring model carries the load {load}.",
+        "The springs match deflections, for this load only. A small misfit does not mean a right bending moment: "
+        "springs often understate it. Bearing capacity, consolidation, joints and edge loads are not checked.",
+    ]
