@@ -1,0 +1,94 @@
+"""The Python API: all that the commands do. A user's mistake raises a `GeoreduceError`.
+
+The solver, the trainer and the exporter load on first use, so that predicting does not wait for them.
+"""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from georeduce_core.errors import GeoreduceError, OutputError
+from georeduce_core.progress import Progress, silent
+from georeduce_core.study import Study
+from georeduce_core.study_file import load_study, study_text
+from georeduce_core.surrogate.model import Model, Prediction
+
+from .files import check_free, load_model, save
+from .prediction import PredictedTable, predict_table
+
+if TYPE_CHECKING:
+    from georeduce_core.solution import Solution
+
+__all__ = [
+    "GeoreduceError",
+    "Model",
+    "PredictedTable",
+    "Prediction",
+    "Study",
+    "build",
+    "export",
+    "load_model",
+    "load_study",
+    "new_study",
+    "predict_table",
+    "solve",
+    "train",
+]
+
+StudyLike = Study | str | Path
+"""A study, the path of a study file, or a built-in name."""
+
+
+def _study(study: StudyLike) -> Study:
+    return study if isinstance(study, Study) else load_study(study)
+
+
+def _workbook_path(output: str | Path) -> Path:
+    if Path(output).suffix.lower() != ".xlsx":
+        raise OutputError(f"{output} must end in .xlsx")
+    return Path(output)
+
+
+def new_study(output: str | Path, like: str = "starter", force: bool = False) -> None:
+    """Write a commented study file to start from."""
+    save({Path(output): study_text(like).encode()}, force)
+
+
+def solve(study: StudyLike, inputs: Mapping[str, float] | None = None) -> "Solution":
+    """Finite elements and the best fit, for one case."""
+    from georeduce_core import solution
+
+    return solution.solve(_study(study), inputs or {})
+
+
+def train(study: StudyLike, seed: int = 0, progress: Progress = silent) -> Model:
+    """Sample the study and train its networks, writing nothing."""
+    checked = _study(study)
+    from georeduce_core.surrogate import training
+
+    return training.train(checked, seed, progress)
+
+
+def export(model: Model | str | Path, output: str | Path, force: bool = False) -> None:
+    """Write a trained model, or a saved one, as a workbook."""
+    from .export.workbook import workbook_bytes
+
+    path = _workbook_path(output)
+    check_free([path], force)
+    save({path: workbook_bytes(model if isinstance(model, Model) else load_model(model))}, force)
+
+
+def build(
+    study: StudyLike, output: str | Path, seed: int = 0, force: bool = False, progress: Progress = silent
+) -> Model:
+    """Train, then write the workbook and, beside it, the model as .json."""
+    from .export.workbook import workbook_bytes
+
+    checked, workbook = _study(study), _workbook_path(output)
+    model_file = workbook.with_suffix(".json")
+    check_free([workbook, model_file], force)
+    model = train(checked, seed, progress)
+    progress("Workbook", 0, 1)
+    save({workbook: workbook_bytes(model), model_file: model.to_json().encode()}, force)
+    progress("Workbook", 1, 1)
+    return model

@@ -1,0 +1,155 @@
+"""The `georeduce` command. Each subcommand imports what it needs, so that --help answers at once."""
+
+import io
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from georeduce_core import __version__
+from georeduce_core.errors import GeoreduceError, InputError
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+
+StudyName = Annotated[
+    str,
+    typer.Argument(metavar="STUDY", help="A study file, or a built-in name such as paper-a, paper-b or paper-c."),
+]
+ModelFile = Annotated[Path, typer.Argument(metavar="MODEL.json", help="The model that build wrote.")]
+WorkbookFile = Annotated[Path, typer.Option("--output", "-o", metavar="NAME.xlsx", help="The workbook to write.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace existing output files.")]
+Seed = Annotated[int, typer.Option(min=0, help="On one machine, the same seed gives the same result.")]
+Sheet = Annotated[str | None, typer.Option(help="The sheet to read, if several would do.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def _examples(*lines: str) -> str:
+    return "\b\nExamples:\n" + "\n".join(f"  georeduce {line}" for line in lines)
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        print(f"georeduce {__version__}")
+        raise typer.Exit
+
+
+@app.callback(
+    epilog=_examples("build paper-b -o paper-b.xlsx", "new my-slab.toml", "build my-slab.toml -o my-slab.xlsx")
+)
+def root(
+    version: Annotated[bool, typer.Option("--version", callback=_version, help="Print the version.")] = False,
+) -> None:
+    """Soil springs (Winkler k, Pasternak k and G) from a finite-element model of layered ground."""
+
+
+@app.command(epilog=_examples("new my-slab.toml", "new my-pavement.toml --like paper-b"))
+def new(
+    output: Annotated[Path, typer.Argument(metavar="NAME.toml", help="The study file to write.")],
+    like: Annotated[str, typer.Option(help="The built-in study to copy.")] = "starter",
+    force: Force = False,
+) -> None:
+    """Write a commented study file to start from."""
+    from . import api
+
+    api.new_study(output, like, force)
+    print(f"Wrote {output}. Edit it, then run: georeduce build {output} -o {output.with_suffix('.xlsx')}")
+
+
+@app.command(epilog=_examples("build paper-b -o paper-b.xlsx", "build my-slab.toml -o my-slab.xlsx --force"))
+def build(study: StudyName, output: WorkbookFile, seed: Seed = 0, force: Force = False) -> None:
+    """Train a study's networks and write its workbook.
+
+    The model is saved beside it, as NAME.json.
+    """
+    from . import api, terminal
+
+    with terminal.progress_bars() as progress:
+        model = api.build(study, output, seed, force, progress)
+    print(terminal.model_text(model))
+    print(f"Wrote {output} and {output.with_suffix('.json')}")
+
+
+@app.command(epilog=_examples("export paper-b.json -o again.xlsx"))
+def export(model: ModelFile, output: WorkbookFile, force: Force = False) -> None:
+    """Write a saved model's workbook again, without training."""
+    from . import api
+
+    api.export(model, output, force)
+    print(f"Wrote {output}")
+
+
+@app.command(epilog=_examples("solve paper-a --set h=0.2 --set E_1=125", "solve paper-a --set h=0.2 E_1=125 --json"))
+def solve(
+    study: StudyName,
+    more: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")] = None,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="NAME=VALUE ...", help="A value for each ranged input."),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Solve one case by finite elements, and fit the springs."""
+    import json
+    from dataclasses import asdict
+
+    from . import api, terminal
+
+    checked = api.load_study(study)
+    solution = api.solve(checked, _values([*(settings or []), *(more or [])]))
+    print(json.dumps(asdict(solution)) if as_json else terminal.solution_text(checked, solution))
+
+
+def _values(settings: list[str]) -> dict[str, float]:
+    from math import isnan
+
+    from .tables.numbers import read_number
+
+    values: dict[str, float] = {}
+    for setting in settings:
+        name, _, text = setting.partition("=")
+        if name in values:
+            raise InputError(f"{name} is given twice")
+        try:
+            values[name] = read_number(text, None if "," in text else ".")
+        except ValueError as doubt:
+            raise InputError(f"--set {name}: {doubt}") from None
+        if isnan(values[name]):
+            raise InputError(f"--set {setting}: give a name and a number without a unit, as in h=0.2")
+    return values
+
+
+@app.command(epilog=_examples("predict paper-b.json cases.csv", "predict paper-b.json cases.xlsx -o springs.csv"))
+def predict(
+    model: ModelFile,
+    table: Annotated[Path, typer.Argument(metavar="TABLE", help="CSV or xlsx, with a column for each input.")],
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="A CSV file, in place of standard output.")
+    ] = None,
+    sheet: Sheet = None,
+    force: Force = False,
+) -> None:
+    """Add k, G, EJ and a status to every row of a table."""
+    from georeduce_core.surrogate.model import OK
+
+    from . import api, files, wording
+
+    trained = api.load_model(model)
+    result = api.predict_table(trained, table, sheet)
+    if output is None:
+        sys.stdout.write(result.to_csv())
+    else:
+        files.save_csv(output, result.to_csv(), force)
+    status = result.prediction.status
+    summary = f"{status.count(OK):,} of {len(status):,} rows answered. {wording.misfit_summary(trained)}"
+    print(summary, wording.set_warning(trained.study), file=sys.stderr)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8")  # A redirected stream on Windows could not hold ν or √.
+    try:
+        app()
+    except GeoreduceError as error:
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,1 @@
+"""Tables as users save them: finding the header, units and numbers, and writing CSV."""
