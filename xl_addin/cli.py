@@ -79,10 +79,13 @@ def export(model: ModelFile, output: WorkbookFile, force: Force = False) -> None
     print(f"Wrote {output}")
 
 
-@app.command(epilog=_examples("solve paper-a --set h=0.2 --set E_1=125", "solve paper-a --set h=0.2 E_1=125 --json"))
+@app.command(
+    context_settings={"allow_extra_args": True},
+    epilog=_examples("solve paper-a --set h=0.2 --set E_1=125", "solve paper-a --set h=0.2 E_1=125 --json"),
+)
 def solve(
     study: StudyName,
-    more: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")] = None,
+    context: typer.Context,
     settings: Annotated[
         list[str] | None,
         typer.Option("--set", metavar="NAME=VALUE ...", help="A value for each ranged input."),
@@ -96,7 +99,7 @@ def solve(
     from . import api, terminal
 
     checked = api.load_study(study)
-    solution = api.solve(checked, _values([*(settings or []), *(more or [])]))
+    solution = api.solve(checked, _values([*(settings or []), *context.args]))
     print(json.dumps(asdict(solution)) if as_json else terminal.solution_text(checked, solution))
 
 

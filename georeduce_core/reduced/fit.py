@@ -17,8 +17,8 @@ from .springs import Loading, Springs
 SPREADS = np.array([0, 0.004, 0.012, 0.03, 0.06, 0.11, 0.2, 0.35, 0.6, 1, 1.8, 3.5, 8, 25, 100])
 """√(G/k)/L along the trace. A fit that ends at the last has k = 0 in all but name."""
 
-BENDING_LENGTHS = np.geomspace(0.01, 3, 8)
-"""(EJ/k)^¼ / L, from which a fitted EJ may start."""
+BENDING_LENGTHS = np.geomspace(0.002, 8, 37)
+"""(EJ/k)^¼ / L, along which a fitted EJ is scanned."""
 
 RESOLUTION = 1e-4
 """Fits whose deflections differ by less than this fraction of the peak cannot be told apart."""
@@ -62,6 +62,12 @@ def best_fit(
     return BestFit(Springs(k, G, EJ), np.sqrt(cost), [reason for part in parts for reason in part[2]])
 
 
+def _dips(costs: Array) -> NDArray[np.bool_]:
+    """The local minima along each row."""
+    walls = np.pad(costs, ((0, 0), (1, 1)), constant_values=np.inf)
+    return (costs <= walls[:, :-2]) & (costs <= walls[:, 2:])
+
+
 class _Search:
     """A trial is a row of ln(k + √(kG)/L), ln(√(G/k)/L + OFFSET) and ln EJ, with its case's number alongside.
 
@@ -94,36 +100,51 @@ class _Search:
         spreads = SPREADS if self.pasternak else SPREADS[:1]
         others = [0, 2] if self.fit_stiffness else [0]
         along = np.repeat(cases, spreads.size)
-        trace, traced = self.descend(along, self.start(along, np.tile(spreads, cases.size)), others, 3)
+        trace, traced = self.descend(
+            along, self.start(along, np.tile(spreads, cases.size)), others, 2 + 2 * len(others), 1e-3
+        )
         trace, traced = trace.reshape(cases.size, -1, 3), traced.reshape(cases.size, -1)
 
-        walls = np.pad(traced, ((0, 0), (1, 1)), constant_values=np.inf)
-        dips = (traced <= walls[:, :-2]) & (traced <= walls[:, 2:])
+        dips = _dips(traced)
         # G = 0 can be a stationary point, so a dip there is followed from its neighbour too.
         dips[:, 1:2] |= dips[:, :1]
-        owner, place = np.nonzero(dips)
         free = sorted([*others, 1]) if self.pasternak else others
-        ends, costs = self.descend(cases[owner], trace[owner, place], free, 200)
+        found, cost = self.deepest(cases, trace, dips, free)
+        if self.fit_stiffness:  # Few points on a flexible slab give the misfit several dips along EJ too.
+            scan, scanned = self.scan_stiffness(cases, found, BENDING_LENGTHS)
+            rivals = _dips(scanned) & (np.abs(scan[..., 2] - found[:, None, 2]) > 0.5)
+            rivals &= scanned < 100 * cost[:, None] + (100 * RESOLUTION) ** 2
+            starts = np.concatenate([found[:, None], scan], axis=1)
+            found, cost = self.deepest(cases, starts, np.insert(rivals, 0, True, axis=1), free)
+        return found, cost, self.diagnose(cases, found, free, trace, traced - cost[:, None])
+
+    def deepest(self, cases: Indices, starts: Array, chosen: NDArray[np.bool_], free: list[int]) -> tuple[Array, Array]:
+        """Descend from the chosen of each case's starts, and keep the best end."""
+        owner, place = np.nonzero(chosen)
+        ends, costs = self.descend(cases[owner], starts[owner, place], free, 200)
         order = np.lexsort((costs, owner))
         best = order[np.unique(owner[order], return_index=True)[1]]
-        found, cost = ends[best], costs[best]
-        return found, cost, self.diagnose(cases, found, free, trace, traced - cost[:, None])
+        return ends[best], costs[best]
 
     def start(self, cases: Indices, spreads: Array) -> Array:
         """For each spread, a trial of about the right size and, where EJ is free, about the right shape."""
         trials = np.column_stack([np.full(cases.size, 3.0), np.log(spreads + OFFSET), np.log(self.stiffness[cases])])
-        if not self.fit_stiffness:
-            for _ in range(3):  # Deflections go as k to a power between −3/4 and −1.
-                trials[:, 0] += np.log(self.excess(cases, self.shape(cases, trials))) / 0.875
-            return trials
+        if self.fit_stiffness:
+            scan, scanned = self.scan_stiffness(cases, trials, BENDING_LENGTHS[6::5])
+            return scan[np.arange(cases.size), scanned.argmin(axis=1)]
+        for _ in range(3):  # Deflections go as k to a power between −3/4 and −1.
+            trials[:, 0] += np.log(self.excess(cases, self.shape(cases, trials))) / 0.875
+        return trials
+
+    def scan_stiffness(self, cases: Indices, trials: Array, lengths: Array) -> tuple[Array, Array]:
+        """Each trial at each bending length, scaled to the right size; and the costs."""
         half_width = np.ravel(self.loading.rows(cases).half_width)
-        choices = np.repeat(trials[None], BENDING_LENGTHS.size, axis=0)
-        choices[..., 2] = trials[:, 0] + 4 * np.log(BENDING_LENGTHS[:, None] * half_width)
-        shapes = self.shape(cases, choices)
+        scan = np.repeat(trials[None], lengths.size, axis=0)
+        scan[..., 2] = trials[:, 0] + 4 * np.log(lengths[:, None] * half_width)
+        shapes = self.shape(cases, scan)
         excess = self.excess(cases, shapes)[..., None]
-        choices += np.log(excess) * [1, 0, 1]  # Scaling k, G and EJ together only scales the deflections.
-        costs = np.sum((shapes / excess - self.target[cases]) ** 2, axis=-1)
-        return choices[costs.argmin(axis=0), np.arange(cases.size)]
+        scan += np.log(excess) * [1, 0, 1]  # Scaling k, G and EJ together only scales the deflections.
+        return scan.swapaxes(0, 1), np.sum((shapes / excess - self.target[cases]) ** 2, axis=-1).T
 
     def excess(self, cases: Indices, shapes: Array) -> Array:
         """How many times too large these deflections are."""
@@ -136,14 +157,16 @@ class _Search:
         shapes = self.shape(cases, trials + nudge * np.eye(4, 3, -1)[[0, *np.add(free, 1)], None])
         return shapes[0] - self.target[cases], (shapes[1:] - shapes[0]).swapaxes(0, 1) / nudge
 
-    def descend(self, cases: Indices, trials: Array, free: list[int], steps: int) -> tuple[Array, Array]:
+    def descend(
+        self, cases: Indices, trials: Array, free: list[int], steps: int, precision: float = 1e-6
+    ) -> tuple[Array, Array]:
         """Levenberg–Marquardt within bounds. Each trial has its own damping and stops by itself."""
         low = np.array([-30, np.log(OFFSET), -30])[free]
         high = np.array([30, np.log(SPREADS[-1] + OFFSET), 40])[free]
         trials = trials.copy()
         residual, slopes = self.linearise(cases, trials, free)
         cost, damping = np.vecdot(residual, residual), np.full(cases.size, 1e-4)
-        live = np.arange(cases.size)
+        live, earlier = np.arange(cases.size), cost + 1e-300
         for count in range(steps):
             here = trials[live][:, free]
             gradient = np.vecdot(slopes[live], residual[live, None])
@@ -162,11 +185,12 @@ class _Search:
             trials[taken], cost[taken] = new[better], new_cost[better]
             residual[taken], slopes[taken] = new_residual[better], new_slopes[better]
             damping[live] = np.where(better, np.maximum(damping[live] / 10, 1e-10), damping[live] * 30)
-            live = live[(size > 1e-6) & (damping[live] < 1e10)]
-            if count >= 8:  # By now a trial far behind the best of its case is creeping along a false valley.
+            live = live[(size > precision) & (damping[live] < 1e10)]
+            if count % 10 == 9:  # Give up on trials that could not catch the best of their case at their pace.
                 least = np.full(cases.max() + 1, np.inf)
                 np.minimum.at(least, cases, cost)
-                live = live[cost[live] <= 4 * least[cases[live]] + RESOLUTION**2]
+                hope = cost * (cost / earlier) ** ((steps - count) / 10)
+                live, earlier = live[hope[live] <= least[cases[live]]], cost + 1e-300
             if not live.size:
                 break
         return trials, cost

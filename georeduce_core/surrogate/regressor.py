@@ -113,7 +113,9 @@ def _principal_axes(features: Array) -> tuple[Array, Array]:
     """A centre and a linear map to uncorrelated inputs. Neighbouring deflections are nearly collinear, and
     directions along which the data hardly vary are dropped, or they would magnify noise."""
     scaler = StandardScaler().fit(features)
-    _, spread, directions = np.linalg.svd(scaler.transform(features), full_matrices=False)
+    # A feature that varies only by round-off must not be blown up to the size of the others.
+    scale = np.maximum(scaler.scale_, 1e-3 * np.sqrt(scaler.var_.max()))
+    _, spread, directions = np.linalg.svd((features - scaler.mean_) / scale, full_matrices=False)
     spread /= np.sqrt(len(features))
     kept = spread > 1e-3
-    return scaler.mean_, directions[kept].T / scaler.scale_[:, None] / np.sqrt(spread[kept])
+    return scaler.mean_, directions[kept].T / scale[:, None] / np.sqrt(spread[kept])

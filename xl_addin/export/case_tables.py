@@ -54,7 +54,7 @@ def write_batch(page: Page, model: Model, blocks: Blocks) -> None:
         page.put(top, n, f"{item.name} [{item.unit or '-'}]", "input head right")
         page.sheet.data_validation(top + 1, n, LAST_ROW, n, validation(item))
     page.verdict(top + 1, LAST_ROW, len(inputs) + 3, OK)
-    page.sheet.print_area(0, 0, LAST_ROW, len(inputs) + 3)
+    page.sheet.set_print_scale(85)
     page.sheet.repeat_rows(top)
 
 

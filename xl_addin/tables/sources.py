@@ -51,7 +51,8 @@ def _sheets(path: Path, chosen: str | None) -> list[Source]:
             names = [name for name in book.sheet_names if name.lower() == chosen.lower()]
             if not names:
                 raise InputError(f"{path} has no sheet {chosen}; its sheets: {', '.join(book.sheet_names)}")
-        return [Source(book.get_sheet_by_name(n).to_python(skip_empty_area=False).__iter__, sheet=n) for n in names]
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
+        return [Source(sheet.to_python(skip_empty_area=False).__iter__, sheet=sheet.name) for sheet in sheets]
 
 
 def _split(path: Path, text: str, separator: str) -> Source:
