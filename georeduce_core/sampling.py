@@ -16,6 +16,11 @@ class Samples:
     names: tuple[str, ...]
     table: Array
 
+    @classmethod
+    def of(cls, values: Mapping[str, float]) -> "Samples":
+        """One case."""
+        return cls(tuple(values), np.array([list(values.values())]))
+
     def __len__(self) -> int:
         return len(self.table)
 

@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 
-import numpy as np
-
 from .dataset import Dataset
 from .points import Points
 from .sampling import Samples
@@ -32,7 +30,7 @@ class Solution:
 def solve(study: Study, inputs: Mapping[str, float]) -> Solution:
     values = study.checked(inputs)
     case, points = study.case(values), Points.of(study)
-    data = Dataset.solve(study, Samples(tuple(values), np.array([list(values.values())])))
+    data = Dataset.solve(study, Samples.of(values))
     parameters = {name: float(value[0]) for name, value in asdict(data.springs).items()}
     return Solution(
         inputs=values,

@@ -36,7 +36,10 @@ def study_text(source: str | Path) -> str:
 
 def load_study(source: str | Path) -> Study:
     """Read and validate a study file or a built-in study."""
-    text = study_text(source)
+    return parse_study(study_text(source), source)
+
+
+def parse_study(text: str, source: str | Path) -> Study:
     try:
         return Study.parse(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:

@@ -30,18 +30,18 @@ HOPELESS = 10
 """The last and slowest round is not tried for an error of this many tolerances."""
 
 
-def train(study: Study, seed: int = 0, progress: Progress = silent) -> Model:
-    """On one machine, the same study and seed give the same model."""
+def train(study: Study, seed: int = 0, progress: Progress = silent, rounds: int | None = None) -> Model:
+    """On one machine, the same study and seed give the same model. `rounds` caps the effort."""
     if not study.inputs:
         raise StudyError(
             "the study has no range, so a workbook would have no input. Give one, as in "
             'modulus = { name = "E", min = 50, max = 200 }, or use solve'
         )
     with thread_pools().limit(limits=1):
-        return _train(study, seed, progress)
+        return _train(study, seed, progress, ROUNDS[:rounds])
 
 
-def _train(study: Study, seed: int, progress: Progress) -> Model:
+def _train(study: Study, seed: int, progress: Progress, rounds: tuple[tuple[int, Size], ...]) -> Model:
     rng, final_rng = np.random.default_rng(seed).spawn(2)
     dimensions, tolerance = len(study.inputs), study.build.tolerance
 
@@ -50,7 +50,7 @@ def _train(study: Study, seed: int, progress: Progress) -> Model:
 
     data = corner_data = solved(corners(dimensions, MOST_CORNERS, rng))
     focus = np.empty((0, dimensions))
-    for number, (count, size) in enumerate(ROUNDS, 1):
+    for number, (count, size) in enumerate(rounds, 1):
         data += solved(toward_ends(latin_hypercube(dimensions, count - len(focus), rng)), focus)
         networks = learn(data, size, rng, progress)
 
@@ -61,7 +61,7 @@ def _train(study: Study, seed: int, progress: Progress) -> Model:
         errors = workbook_errors(networks, judged)
         name, worst = _worst({name: spread(values, judged) for name, values in errors.items()})
         typical = max(np.median(values[: len(plain)]) for values in errors.values())
-        last = number == len(ROUNDS)
+        last = number == len(rounds)
         if worst.worst <= tolerance * (1 if last else MARGIN) and (number > 1 or typical <= tolerance / 15):
             break
         if last or (number == len(ROUNDS) - 1 and worst.worst > HOPELESS * tolerance):

@@ -80,9 +80,18 @@ def factor(unit: str | None, ours: str, column: str) -> float:
         given, wanted = (re.sub(r"\^?([23])", r"**\1", text) for text in (spelt, ours))
         return float(_registry().Quantity(1.0, given).to(wanted or "dimensionless").magnitude)
     except (ValueError, TypeError, AttributeError):  # pint's errors derive from these.
-        raise InputError(
-            f'column {column}: the unit "{unit}" cannot be converted to {ours or "a plain number"}'
-        ) from None
+        raise InputError(f'{column}: the unit "{unit}" cannot be converted to {ours or "a plain number"}') from None
+
+
+def convert(value: float, scale: float) -> float:
+    """Rounded, so that 250 mm is 0.25 m exactly and stays within a range that ends there."""
+    return value if scale == 1 else float(f"{value * scale:.14g}")
+
+
+def unit_or_note(cell: Any) -> str | None:
+    """The unit in a cell beside a value. Any other text there is a note."""
+    text = cell.strip(" []()") if isinstance(cell, str) else ""
+    return text if text and is_unit(text) else None
 
 
 def is_unit(text: str) -> bool:

@@ -17,7 +17,6 @@ _FORMS = {
     )
     for mark, group in (".,", ",.")
 }
-_PLAIN = re.compile(r"[0-9.eE+\- ]*")
 
 
 def _clean(text: str) -> str:
@@ -26,13 +25,16 @@ def _clean(text: str) -> str:
 
 def decimal_mark(cells: Iterable[Any], separator: str | None) -> str | None:
     """The mark that these cells' numbers use, where they or the file's separator show it."""
-    seen: set[str] = set()
-    for text in {cell for cell in cells if isinstance(cell, str)}:
-        # A comma-separated file has decimal points unless it shows otherwise, so only commas need a look.
-        if "," in text or (separator != "," and "." not in seen and "." in text):
-            readings = [mark for mark, form in _FORMS.items() if form.fullmatch(_clean(text))]
-            seen.update(readings if len(readings) == 1 else ())
-    return "." if separator == "," and not seen else seen.pop() if len(seen) == 1 else None
+    texts = [cell for cell in cells if isinstance(cell, str)]
+
+    def shown(mark: str, other: str) -> bool:
+        marked = (_clean(text) for text in texts if mark in text)
+        return any(_FORMS[mark].fullmatch(text) and not _FORMS[other].fullmatch(text) for text in marked)
+
+    point, comma = shown(".", ","), shown(",", ".")
+    if point == comma:
+        return "." if separator == "," and not comma else None
+    return "." if point else ","
 
 
 def read_number(cell: Any, mark: str | None) -> float:
@@ -51,9 +53,11 @@ def read_number(cell: Any, mark: str | None) -> float:
 
 def read_column(cells: Sequence[Any], mark: str | None) -> tuple[Array, dict[int, str]]:
     """The numbers, and the reason for each ambiguous one, by position."""
-    try:  # Most columns are plain, and need no look at each cell.
-        if mark == "." and _PLAIN.fullmatch("".join(cells)):
-            return np.array(list(map(float, cells))), {}
+    if all(type(cell) is float for cell in cells):
+        return np.array(cells), {}
+    try:  # Most columns of text are plain, and need no look at each cell.
+        if mark is not None and re.fullmatch(rf"[0-9{mark}eE+\- ]*", "".join(cells)):
+            return np.array([float(cell.replace(",", ".")) for cell in cells]), {}
     except (TypeError, ValueError):
         pass
     numbers, doubts = np.full(len(cells), np.nan), {}

@@ -28,11 +28,15 @@ class Source:
     separator: str | None = None
 
 
+def is_workbook(path: str | Path) -> bool:
+    return Path(path).suffix.lower() in WORKBOOKS
+
+
 def sources(path: Path, sheet: str | None = None) -> list[Source]:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path} is too large; the limit is {MAX_BYTES // 10**6} MB. Split it")
-        if path.suffix.lower() in WORKBOOKS:
+        if is_workbook(path):
             return _sheets(path, sheet)
         text = from_bytes(path.read_bytes()).best()
     except OSError as error:

@@ -11,7 +11,7 @@ import numpy as np
 from georeduce_core.errors import InputError
 from georeduce_core.units import Array
 
-from .headers import Heading, factor, is_unit, name_key
+from .headers import Heading, convert, factor, is_unit, name_key
 from .numbers import decimal_mark, read_column, read_number
 from .sources import Row, Source, sources
 
@@ -23,6 +23,11 @@ MAX_ROWS = 1_100_000
 
 def blank(cell: Any) -> bool:
     return cell is None or (isinstance(cell, str) and not cell.strip())
+
+
+def _filler(cell: Any) -> bool:
+    """Blank, or part of a ruled line."""
+    return cell is None or (isinstance(cell, str) and not cell.strip().strip("-=_"))
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,8 @@ class Table:
     overlong: list[int]
     """Positions of rows of text with more cells than the header, whose columns may have slipped."""
     separator: str | None
+    top: int
+    """The number of the last row of the header, its row of units included."""
 
     def column(self, name: str) -> int | None:
         """Where two headings differ only in case, the exact one wins."""
@@ -65,8 +72,7 @@ class Table:
         for name, place in places.items():
             values, doubts = read_column(cells[name], mark)
             scale = factor(Heading.parse(self.header[place]).unit, units[name], name)
-            # Rounded, so that 250 mm is 0.25 m exactly and stays within a range that ends there.
-            result.columns[name] = values if scale == 1 else np.array([float(f"{v:.14g}") for v in values * scale])
+            result.columns[name] = values if scale == 1 else np.array([convert(v, scale) for v in values.tolist()])
             result.as_written[place] = values
             result.doubts.update({position: f"{name}: {doubt}" for position, doubt in doubts.items()})
         result.doubts.update(dict.fromkeys(self.overlong, "the row has more cells than the header has names"))
@@ -105,23 +111,25 @@ def _table(source: Source, start: int, keys: set[str], origin: str) -> Table:
     top, *body = islice(source.rows(), start, start + MAX_ROWS + 2)
     if len(body) > MAX_ROWS:
         raise InputError(f"{origin} has more than {MAX_ROWS:,} rows; split it")
-    lines = [n for n, row in enumerate(body, start + 2) if row != top and not all(map(blank, row))]
+    lines = [n for n, row in enumerate(body, start + 2) if row != top and not all(map(_filler, row))]
     rows = [body[n - start - 2] for n in lines]
     overlong = [n for n, row in enumerate(rows) if len(row) > len(top) and not all(map(blank, row[len(top) :]))]
     width = max([len(top), *(len(rows[n]) for n in overlong)])
     header, *rows = (row if len(row) == width else (row + [""] * width)[:width] for row in (top, *rows))
     header = ["" if cell is None else str(cell).strip() for cell in header]
 
+    last_of_header = start + 1
     ours = [n for n, cell in enumerate(header) if Heading.parse(cell).key in keys]
     if rows and _are_units([rows[0][n] for n in ours], [header[n] for n in ours]):
         header = [h if blank(u) else f"{h} [{str(u).strip(' []()')}]" for h, u in zip(header, rows[0], strict=True)]
+        last_of_header = lines[0]
         rows, lines, overlong = rows[1:], lines[1:], [n - 1 for n in overlong if n]
     used = [n for n, cell in enumerate(header) if cell or not all(blank(row[n]) for row in rows)]
     if len(used) < width:
         header, *rows = ([row[n] for n in used] for row in (header, *rows))
     if not rows:
         raise InputError(f"{origin} has a header but no rows under it")
-    return Table(header, rows, lines, overlong, source.separator)
+    return Table(header, rows, lines, overlong, source.separator, last_of_header)
 
 
 def _are_units(cells: list[Any], headings: list[str]) -> bool:
