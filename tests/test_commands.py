@@ -84,7 +84,7 @@ def test_a_failed_write_leaves_the_old_files_whole(failure, paper_b, tmp_path, m
     assert api.load_model(tmp_path / "out.json") == paper_b
 
 
-@pytest.mark.parametrize("command", [[], ["new"], ["build"], ["export"], ["solve"], ["predict"]])
+@pytest.mark.parametrize("command", [[], ["new"], ["build"], ["export"], ["solve"], ["predict"], ["addin"]])
 def test_help_has_examples(command):
     assert f"  georeduce {' '.join(command)}" in run(*command, "--help").stdout.split("Examples:")[1]
 

@@ -91,7 +91,7 @@ def test_text_stays_text_and_old_results_are_renamed(predict):
         ("", "no column h, E_1, E_2"),
         ("h,E_1,E_2\n", "no rows"),
         ("h,h,E_1,E_2\n1,1,1,1\n", "2 columns are named h"),
-        ("h [kPa],E_1,E_2\n1,1,1\n", 'column h: the unit "kPa" cannot be converted to m'),
+        ("h [kPa],E_1,E_2\n1,1,1\n", 'h: the unit "kPa" cannot be converted to m'),
         ("h [9**9**9 m],E_1,E_2\n1,1,1\n", "cannot be converted"),
     ],
 )

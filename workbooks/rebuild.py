@@ -3,7 +3,10 @@
 import argparse
 from pathlib import Path
 
+from live import live_bytes
+
 from xl_addin import api
+from xl_addin.files import save
 
 FOLDER = Path(__file__).parent
 STUDIES = ("paper-a", "paper-b", "paper-c")
@@ -19,3 +22,5 @@ if __name__ == "__main__":
         else:
             api.export(workbook.with_suffix(".json"), workbook, force=True)
         print(workbook.name)
+    save({FOLDER / "live.xlsm": live_bytes()}, force=True)
+    print("live.xlsm")

@@ -15,9 +15,12 @@ from georeduce_core.surrogate.model import Model, Prediction
 
 from .files import check_free, load_model, save
 from .prediction import PredictedTable, predict_table
+from .tables.sources import is_workbook
 
 if TYPE_CHECKING:
     from georeduce_core.solution import Solution
+
+    from .cells.saved import Saved
 
 __all__ = [
     "GeoreduceError",
@@ -25,6 +28,7 @@ __all__ = [
     "PredictedTable",
     "Prediction",
     "Study",
+    "as_study",
     "build",
     "export",
     "load_model",
@@ -36,11 +40,19 @@ __all__ = [
 ]
 
 StudyLike = Study | str | Path
-"""A study, the path of a study file, or a built-in name."""
+"""A study, a built-in name, or the path of a study file or of a workbook that holds a study block."""
 
 
-def _study(study: StudyLike) -> Study:
-    return study if isinstance(study, Study) else load_study(study)
+def as_study(study: StudyLike) -> Study:
+    if isinstance(study, Study):
+        return study
+    return _saved(study).study if is_workbook(study) else load_study(study)
+
+
+def _saved(workbook: str | Path, sheet: str | None = None) -> "Saved":
+    from .cells.saved import read_saved
+
+    return read_saved(Path(workbook), sheet)
 
 
 def _workbook_path(output: str | Path) -> Path:
@@ -58,12 +70,12 @@ def solve(study: StudyLike, inputs: Mapping[str, float] | None = None) -> "Solut
     """Finite elements and the best fit, for one case."""
     from georeduce_core import solution
 
-    return solution.solve(_study(study), inputs or {})
+    return solution.solve(as_study(study), inputs or {})
 
 
 def train(study: StudyLike, seed: int = 0, progress: Progress = silent) -> Model:
     """Sample the study and train its networks, writing nothing."""
-    checked = _study(study)
+    checked = as_study(study)
     from georeduce_core.surrogate import training
 
     return training.train(checked, seed, progress)
@@ -79,15 +91,28 @@ def export(model: Model | str | Path, output: str | Path, force: bool = False) -
 
 
 def build(
-    study: StudyLike, output: str | Path, seed: int = 0, force: bool = False, progress: Progress = silent
+    study: StudyLike,
+    output: str | Path,
+    seed: int = 0,
+    force: bool = False,
+    progress: Progress = silent,
+    sheet: str | None = None,
 ) -> Model:
-    """Train, then write the workbook and, beside it, the model as .json."""
+    """Train, then write the workbook and, beside it, the model as .json.
+
+    Where `study` is a workbook that holds a model from GEO_TRAIN, that model is written, with no training.
+    """
     from .export.workbook import workbook_bytes
 
-    checked, workbook = _study(study), _workbook_path(output)
+    workbook, model = _workbook_path(output), None
     model_file = workbook.with_suffix(".json")
+    if not isinstance(study, Study) and is_workbook(study):
+        if Path(study).resolve() == workbook.resolve():
+            raise OutputError(f"{output} holds the study itself; choose another name")
+        study, model = _saved(study, sheet)
+    checked = as_study(study)
     check_free([workbook, model_file], force)
-    model = train(checked, seed, progress)
+    model = model or train(checked, seed, progress)
     progress("Workbook", 0, 1)
     save({workbook: workbook_bytes(model), model_file: model.to_json().encode()}, force)
     progress("Workbook", 1, 1)

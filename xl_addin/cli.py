@@ -14,7 +14,9 @@ app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=N
 
 StudyName = Annotated[
     str,
-    typer.Argument(metavar="STUDY", help="A study file, or a built-in name such as paper-a, paper-b or paper-c."),
+    typer.Argument(
+        metavar="STUDY", help="A study file, a workbook with a study block, or a built-in name such as paper-b."
+    ),
 ]
 ModelFile = Annotated[Path, typer.Argument(metavar="MODEL.json", help="The model that build wrote.")]
 WorkbookFile = Annotated[Path, typer.Option("--output", "-o", metavar="NAME.xlsx", help="The workbook to write.")]
@@ -57,15 +59,16 @@ def new(
 
 
 @app.command(epilog=_examples("build paper-b -o paper-b.xlsx", "build my-slab.toml -o my-slab.xlsx --force"))
-def build(study: StudyName, output: WorkbookFile, seed: Seed = 0, force: Force = False) -> None:
+def build(study: StudyName, output: WorkbookFile, seed: Seed = 0, sheet: Sheet = None, force: Force = False) -> None:
     """Train a study's networks and write its workbook.
 
-    The model is saved beside it, as NAME.json.
+    The model is saved beside it, as NAME.json. From a workbook that holds a
+    model from GEO_TRAIN, that model is written, with no training.
     """
     from . import api, terminal
 
     with terminal.progress_bars() as progress:
-        model = api.build(study, output, seed, force, progress)
+        model = api.build(study, output, seed, force, progress, sheet)
     print(terminal.model_text(model))
     print(f"Wrote {output} and {output.with_suffix('.json')}")
 
@@ -98,7 +101,7 @@ def solve(
 
     from . import api, terminal
 
-    checked = api.load_study(study)
+    checked = api.as_study(study)
     solution = api.solve(checked, _values([*(settings or []), *context.args]))
     print(json.dumps(asdict(solution)) if as_json else terminal.solution_text(checked, solution))
 
@@ -146,6 +149,42 @@ def predict(
     status = result.prediction.status
     summary = f"{status.count(OK):,} of {len(status):,} rows answered. {wording.misfit_summary(trained)}"
     print(summary, wording.set_warning(trained.study), file=sys.stderr)
+
+
+addin = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
+app.add_typer(
+    addin,
+    name="addin",
+    help="Set up the worksheet functions, for Excel on Windows.",
+    epilog=_examples("addin install", "addin doctor", "addin uninstall"),
+)
+Folder = Annotated[Path | None, typer.Option(help="Excel's start-up folder, if it is not the usual XLSTART.")]
+
+
+@addin.command(epilog=_examples("addin install"))
+def install(folder: Folder = None, force: Force = False) -> None:
+    """Build the add-in for this Python, and put it where Excel loads it."""
+    from .addin import installer
+
+    print(f"Installed {installer.install(folder, force)}. Restart Excel to load it.")
+
+
+@addin.command(epilog=_examples("addin uninstall"))
+def uninstall(folder: Folder = None) -> None:
+    """Remove the add-in and its settings."""
+    from .addin import installer
+
+    print("\n".join(f"Removed {path}" for path in installer.uninstall(folder)) or "The add-in is not installed.")
+
+
+@addin.command(epilog=_examples("addin doctor"))
+def doctor(folder: Folder = None) -> None:
+    """Check the add-in, and say how to mend what is wrong."""
+    from .addin import installer
+
+    findings = installer.doctor(folder)
+    print("\n".join(f"{'ok ' if good else 'NO '} {text}" for good, text in findings))
+    raise typer.Exit(not all(good for good, _ in findings))
 
 
 def main() -> None:

@@ -62,7 +62,7 @@ def beyond_limits(formula: str) -> str:
 
 
 class Book:
-    def __init__(self, workbook: Workbook, values: Values, footer: str) -> None:
+    def __init__(self, workbook: Workbook, values: Values | None, footer: str) -> None:
         self.workbook, self.values, self.footer = workbook, values, footer
         self._formats: dict[str, Any] = {}
 
@@ -118,7 +118,7 @@ class Page:
             raise ModelError(f"the model needs a formula of more than {limit}, which Excel cannot hold")
         cell_format, value = (
             self._prepare(row, column, style, across),
-            self.book.values(self.name, row, column),
+            self.book.values(self.name, row, column) if self.book.values else 0,
         )
         if "MMULT(" in text:  # Without the array flag, Excel may take one element of each range, silently.
             self.sheet.write_array_formula(row, column, row, column, f"{{={text}}}", cell_format, value)

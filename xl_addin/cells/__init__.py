@@ -1,0 +1,1 @@
+"""Ranges of cells as studies, inputs and models, and results as ranges. Nothing here needs xlwings."""
