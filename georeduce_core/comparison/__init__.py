@@ -1,0 +1,1 @@
+"""The published recipe and the paper's mesh, for comparison only. No workbook is built from them."""
