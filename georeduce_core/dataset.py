@@ -1,29 +1,29 @@
 """Cases of a study with their reference deflections and best fits."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 from operator import attrgetter
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from .case import Case
 from .errors import FitError
+from .parallel import run_batches
 from .points import Points
 from .progress import Progress, silent
 from .reduced.fit import BestFit, best_fit
 from .reduced.springs import Loading, Springs
 from .reference import ReferenceModel
 from .reference.elastic import reference_model
-from .sampling import Samples, spell
+from .sampling import Samples, corners, latin_hypercube, spell, values_at
 from .study import Study
 from .units import RESULT_UNITS, Array
 
+BATCH_WORK = 2_000_000
+"""A quarter of a second or so of solving."""
 
-@cache
-def thread_pools() -> ThreadpoolController:
-    """To hold BLAS to one thread: our matrices are too small to share out, and sums then keep one order."""
-    return ThreadpoolController()
+SHARED_FROM = 16
+"""With fewer batches than this, starting other processes costs more than it saves."""
 
 
 @dataclass(frozen=True)
@@ -39,8 +39,11 @@ class Dataset:
     misfit: Array
 
     @classmethod
-    def solve(cls, study: Study, samples: Samples, progress: Progress = silent) -> "Dataset":
-        deflections = reference_deflections(study, samples, progress)
+    def solve(cls, study: Study, samples: Samples, progress: Progress = silent, jobs: int = 1) -> "Dataset":
+        return cls.fitted(study, samples, reference_deflections(study, samples, progress, jobs))
+
+    @classmethod
+    def fitted(cls, study: Study, samples: Samples, deflections: Array) -> "Dataset":
         fit = fit_deflections(study, study.case(samples.columns()), deflections)
         for values, reason in zip(samples.rows(), fit.trouble, strict=True):
             if reason:
@@ -64,21 +67,46 @@ class Dataset:
 
     def reduced_deflections(self, springs: Springs) -> Array:
         """The reduced model's deflections in these cases, at all of the study's points."""
-        case = self.case
-        positions = Points.of(self.study).array(case, len(self))
-        return Loading.of(self.study, case).on(springs).deflection(positions.T).T
+        return reduced_deflections(self.study, self.samples, springs)
 
 
-def reference_deflections(study: Study, samples: Samples, progress: Progress = silent) -> Array:
+def reduced_deflections(study: Study, samples: Samples, springs: Springs) -> Array:
+    case = study.case(samples.columns())
+    return Loading.of(study, case).on(springs).deflection(Points.of(study).array(case, len(samples)).T).T
+
+
+def reduced_samples(
+    study: Study, samples: Samples, seed: int, draw: Callable[[int, int, np.random.Generator], Array]
+) -> tuple[Springs, Array]:
+    """Trial springs over the ranges that the study's best fits span, and their deflections in these cases."""
+    rng, unknowns, dimensions = np.random.default_rng([seed, 1]), study.reduced.unknowns, len(study.inputs)
+    pilot = np.vstack([corners(dimensions, 32, rng), latin_hypercube(dimensions, 32, rng)])
+    fits = Dataset.solve(study, values_at(study, pilot)).springs
+    trials = {"G": 0.0, "EJ": study.case(samples.columns()).slab_stiffness}
+    for name, fractions in zip(unknowns, draw(len(unknowns), len(samples), rng).T, strict=True):
+        trials[name] = getattr(fits, name).min() + np.ptp(getattr(fits, name)) * fractions
+    return Springs(**trials), reduced_deflections(study, samples, Springs(**trials))
+
+
+def batch_size(model: ReferenceModel) -> int:
+    return max(1, BATCH_WORK // model.work)
+
+
+def solve_rows(study: Study, model: ReferenceModel, samples: Samples) -> Array:
     """A row per case, in m, at all of the study's points."""
     points = Points.of(study).array(study.case(samples.columns()), len(samples))
-    deflections = np.empty_like(points)
-    with thread_pools().limit(limits=1):
-        model: ReferenceModel = reference_model(study)
-        for row, values in enumerate(samples.rows()):
-            deflections[row] = model.deflections(study.case(values), points[row])
-            progress("Finite elements", row + 1, len(samples))
-    return deflections
+    return np.array([model.deflections(study.case(v), x) for v, x in zip(samples.rows(), points, strict=True)])
+
+
+def reference_deflections(study: Study, samples: Samples, progress: Progress = silent, jobs: int = 1) -> Array:
+    """The same, in batches."""
+    model = reference_model(study)
+    batches = {n: (study, model, batch) for n, batch in enumerate(samples.batches(batch_size(model)))}
+    solved: dict[int, Array] = {}
+    for number, rows in run_batches(solve_rows, batches, jobs if len(batches) >= SHARED_FROM else 1):
+        solved[number] = rows
+        progress("Finite elements", sum(map(len, solved.values())), len(samples))
+    return np.vstack([solved[number] for number in batches])
 
 
 def fit_deflections(study: Study, case: Case, deflections: Array) -> BestFit:

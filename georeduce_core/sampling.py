@@ -24,6 +24,9 @@ class Samples:
     def __len__(self) -> int:
         return len(self.table)
 
+    def batches(self, size: int) -> list["Samples"]:
+        return [Samples(self.names, self.table[start : start + size]) for start in range(0, len(self), size)]
+
     def columns(self) -> dict[str, Array]:
         return dict(zip(self.names, self.table.T, strict=True))
 

@@ -1,11 +1,11 @@
 import json
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from xl_addin import api
+from xl_addin.files import save
 
 from .engines import Calculated
 from .support import ROOT, WORKBOOKS, run
@@ -68,23 +68,23 @@ def test_existing_files_are_replaced_only_when_asked(existing, tmp_path):
 def test_a_failed_write_leaves_the_old_files_whole(failure, paper_b, tmp_path, monkeypatch):
     for name in ("out.xlsx", "out.json"):
         (tmp_path / name).write_bytes(b"my work")
-    write = Path.write_bytes
 
-    def fail_on_the_model(path, data):
-        write(path, data[:100] if data.startswith(b"{") else data)
-        if data.startswith(b"{"):
-            raise failure
+    def half_written():
+        yield b"{"
+        raise failure
 
+    with pytest.raises((KeyboardInterrupt, api.GeoreduceError)):
+        save({tmp_path / "out.xlsx": b"new", tmp_path / "out.json": half_written()}, force=True)
     monkeypatch.setattr(api, "train", lambda *arguments: paper_b)
-    with monkeypatch.context() as patch, pytest.raises((KeyboardInterrupt, api.GeoreduceError)):
-        patch.setattr(Path, "write_bytes", fail_on_the_model)
-        api.build("paper-b", tmp_path / "out.xlsx", force=True)
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"my work"] * 2
     api.build("paper-b", tmp_path / "out.xlsx", force=True)
     assert api.load_model(tmp_path / "out.json") == paper_b
 
 
-@pytest.mark.parametrize("command", [[], ["new"], ["build"], ["export"], ["solve"], ["predict"], ["addin"]])
+@pytest.mark.parametrize(
+    "command",
+    [[], ["new"], ["build"], ["export"], ["solve"], ["predict"], ["addin"], ["sample"], ["cases"], ["report"]],
+)
 def test_help_has_examples(command):
     assert f"  georeduce {' '.join(command)}" in run(*command, "--help").stdout.split("Examples:")[1]
 

@@ -3,7 +3,7 @@
 The solver, the trainer and the exporter load on first use, so that predicting does not wait for them.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from georeduce_core.solution import Solution
 
     from .cells.saved import Saved
+    from .datasets import Design
 
 __all__ = [
     "GeoreduceError",
@@ -30,13 +31,17 @@ __all__ = [
     "Study",
     "as_study",
     "build",
+    "cases",
     "export",
     "load_model",
     "load_study",
     "new_study",
     "predict_table",
+    "report",
+    "sample",
     "solve",
     "train",
+    "train_on_table",
 ]
 
 StudyLike = Study | str | Path
@@ -73,12 +78,83 @@ def solve(study: StudyLike, inputs: Mapping[str, float] | None = None) -> "Solut
     return solution.solve(as_study(study), inputs or {})
 
 
-def train(study: StudyLike, seed: int = 0, progress: Progress = silent) -> Model:
+def train(study: StudyLike, seed: int = 0, progress: Progress = silent, jobs: int = 1) -> Model:
     """Sample the study and train its networks, writing nothing."""
     checked = as_study(study)
     from georeduce_core.surrogate import training
 
-    return training.train(checked, seed, progress)
+    return training.train(checked, seed, progress, jobs)
+
+
+def train_on_table(
+    study: StudyLike, data: str | Path, seed: int = 0, progress: Progress = silent, up_positive: bool = False
+) -> Model:
+    """Train on a table of inputs and deflections from any program, and validate on rows held out."""
+    from georeduce_core.surrogate.from_data import check_rows, train_on
+
+    from .datasets import read_results
+
+    checked = as_study(study)
+    samples, deflections, lines = read_results(checked, Path(data))
+    deflections = -deflections if up_positive else deflections
+    check_rows(checked, samples, deflections, lines)
+    return train_on(checked, samples, deflections, Path(data).name, seed, progress)
+
+
+def cases(
+    study: StudyLike, count: int, output: str | Path, seed: int = 0, design: "Design" = "lhs", force: bool = False
+) -> None:
+    """Write the cases to run in another program, as CSV with empty columns for its deflections."""
+    from .datasets import write_cases
+
+    write_cases(as_study(study), count, Path(output), seed, design, force)
+
+
+def sample(
+    study: StudyLike,
+    count: int,
+    output: str | Path,
+    seed: int = 0,
+    design: "Design" = "lhs",
+    force: bool = False,
+    *,
+    reduced: bool = False,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    progress: Progress = silent,
+) -> None:
+    """Write the reference model's deflections, or the reduced model's, as CSV. `jobs` of -1 uses every core."""
+    from .datasets import Sampling, write_reduced
+
+    if reduced:
+        write_reduced(as_study(study), count, Path(output), seed, design, force)
+    else:
+        Sampling(as_study(study), count, seed, design).run(Path(output), jobs, scheduler, force, progress)
+
+
+def report(
+    output: str | Path,
+    subjects: Sequence[StudyLike | Model] = (),
+    seeds: int = 3,
+    force: bool = False,
+    progress: Progress = silent,
+) -> None:
+    """Write the HTML report on these studies or models; by default, on the paper's."""
+    from georeduce_core.comparison.contest import Contest
+    from georeduce_core.comparison.published import paper_studies
+
+    from .report.page import report_html
+
+    def loaded(subject: StudyLike | Model) -> Study | Model:
+        if isinstance(subject, str | Path) and Path(subject).suffix.lower() == ".json":
+            return load_model(subject)
+        return subject if isinstance(subject, Model) else as_study(subject)
+
+    if Path(output).suffix.lower() not in (".html", ".htm"):
+        raise OutputError(f"{output} must end in .html")
+    check_free([Path(output)], force)
+    contests = [Contest.run(subject, seeds, progress) for subject in [*map(loaded, subjects)] or paper_studies()]
+    save({Path(output): report_html(contests).encode()}, force)
 
 
 def export(model: Model | str | Path, output: str | Path, force: bool = False) -> None:
@@ -96,7 +172,11 @@ def build(
     seed: int = 0,
     force: bool = False,
     progress: Progress = silent,
+    *,
     sheet: str | None = None,
+    data: str | Path | None = None,
+    up_positive: bool = False,
+    jobs: int = 1,
 ) -> Model:
     """Train, then write the workbook and, beside it, the model as .json.
 
@@ -112,7 +192,11 @@ def build(
         study, model = _saved(study, sheet)
     checked = as_study(study)
     check_free([workbook, model_file], force)
-    model = model or train(checked, seed, progress)
+    if data is not None:
+        if Path(data).resolve() == workbook.resolve():
+            raise OutputError(f"{output} holds the data itself; choose another name")
+        model = train_on_table(checked, data, seed, progress, up_positive)
+    model = model or train(checked, seed, progress, jobs)
     progress("Workbook", 0, 1)
     save({workbook: workbook_bytes(model), model_file: model.to_json().encode()}, force)
     progress("Workbook", 1, 1)

@@ -3,7 +3,7 @@
 import io
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -23,6 +23,10 @@ WorkbookFile = Annotated[Path, typer.Option("--output", "-o", metavar="NAME.xlsx
 Force = Annotated[bool, typer.Option("--force", help="Replace existing output files.")]
 Seed = Annotated[int, typer.Option(min=0, help="On one machine, the same seed gives the same result.")]
 Sheet = Annotated[str | None, typer.Option(help="The sheet to read, if several would do.")]
+Jobs = Annotated[int | None, typer.Option(min=1, max=1024, help="How many cores to use; by default, all.")]
+Count = Annotated[int, typer.Option("--count", "-n", help="How many cases.")]
+CsvFile = Annotated[Path, typer.Option("--output", "-o", metavar="NAME.csv", help="The table to write.")]
+Design = Annotated[Literal["lhs", "random"], typer.Option(help="A Latin hypercube, or plain random cases.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
@@ -58,8 +62,27 @@ def new(
     print(f"Wrote {output}. Edit it, then run: georeduce build {output} -o {output.with_suffix('.xlsx')}")
 
 
-@app.command(epilog=_examples("build paper-b -o paper-b.xlsx", "build my-slab.toml -o my-slab.xlsx --force"))
-def build(study: StudyName, output: WorkbookFile, seed: Seed = 0, sheet: Sheet = None, force: Force = False) -> None:
+@app.command(
+    epilog=_examples(
+        "build paper-b -o paper-b.xlsx",
+        "build my-slab.toml -o my-slab.xlsx --force",
+        "build my-slab.toml --data plaxis.csv -o my-slab.xlsx",
+    )
+)
+def build(
+    study: StudyName,
+    output: WorkbookFile,
+    data: Annotated[
+        Path | None, typer.Option(metavar="TABLE", help="Train on these results, not on our solver.")
+    ] = None,
+    up_positive: Annotated[
+        bool, typer.Option("--up-positive", help="The table's deflections are positive upward.")
+    ] = False,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    sheet: Sheet = None,
+    force: Force = False,
+) -> None:
     """Train a study's networks and write its workbook.
 
     The model is saved beside it, as NAME.json. From a workbook that holds a
@@ -68,9 +91,73 @@ def build(study: StudyName, output: WorkbookFile, seed: Seed = 0, sheet: Sheet =
     from . import api, terminal
 
     with terminal.progress_bars() as progress:
-        model = api.build(study, output, seed, force, progress, sheet)
+        model = api.build(
+            study, output, seed, force, progress, sheet=sheet, data=data, up_positive=up_positive, jobs=jobs or -1
+        )
     print(terminal.model_text(model))
     print(f"Wrote {output} and {output.with_suffix('.json')}")
+
+
+@app.command(epilog=_examples("sample paper-b -n 1000 -o data.csv", "sample paper-b -n 150 -o trials.csv --reduced"))
+def sample(
+    study: StudyName,
+    count: Count,
+    output: CsvFile,
+    reduced: Annotated[bool, typer.Option("--reduced", help="Sample the springs, not the finite elements.")] = False,
+    design: Design = "lhs",
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Solve on this Dask cluster.")] = None,
+    force: Force = False,
+) -> None:
+    """Write a row of inputs and deflections for each solve.
+
+    If it is stopped, the same command goes on from the finished batches.
+    """
+    from . import api, terminal
+
+    with terminal.progress_bars() as progress:
+        api.sample(
+            study,
+            count,
+            output,
+            seed,
+            design,
+            force,
+            reduced=reduced,
+            jobs=jobs or -1,
+            scheduler=scheduler,
+            progress=progress,
+        )
+    print(f"Wrote {output}")
+
+
+@app.command(epilog=_examples("cases my-slab.toml -n 150 -o plaxis.csv"))
+def cases(
+    study: StudyName, output: CsvFile, count: Count = 150, design: Design = "lhs", seed: Seed = 0, force: Force = False
+) -> None:
+    """Write the cases to run in another program."""
+    from . import api
+
+    api.cases(study, count, output, seed, design, force)
+    print(f"Wrote {output}. Fill in its deflections, down positive, then run: georeduce build {study} --data {output}")
+
+
+@app.command(epilog=_examples("report -o paper.html", "report my-slab.json -o my-slab.html"))
+def report(
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="NAME.html", help="The page to write.")],
+    subjects: Annotated[
+        list[str] | None, typer.Argument(metavar="STUDY|MODEL.json", help="By default, the paper's three studies.")
+    ] = None,
+    seeds: Annotated[int, typer.Option(min=1, max=50, help="How many times to train each method.")] = 3,
+    force: Force = False,
+) -> None:
+    """Reproduce the paper, and compare the methods, in HTML."""
+    from . import api, terminal
+
+    with terminal.progress_bars() as progress:
+        api.report(output, subjects or (), seeds, force, progress)
+    print(f"Wrote {output}")
 
 
 @app.command(epilog=_examples("export paper-b.json -o again.xlsx"))

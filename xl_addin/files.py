@@ -22,13 +22,15 @@ def check_free(paths: Iterable[Path], force: bool) -> None:
             raise OutputError(f"{path} exists already; choose another name, or replace it with --force")
 
 
-def save(contents: Mapping[Path, bytes], force: bool) -> None:
+def save(contents: Mapping[Path, bytes | Iterable[bytes]], force: bool) -> None:
     """Write every file beside its place first, and only then move each in, whole."""
     check_free(contents, force)
     drafts = {path: path.with_name(f".{uuid4().hex}.part") for path in contents}
     try:
         for path, draft in drafts.items():
-            draft.write_bytes(contents[path])
+            content = contents[path]
+            with draft.open("wb") as file:
+                file.writelines([content] if isinstance(content, bytes) else content)
         for path, draft in drafts.items():
             draft.replace(path)
     except OSError as error:
@@ -39,11 +41,16 @@ def save(contents: Mapping[Path, bytes], force: bool) -> None:
             draft.unlink(missing_ok=True)
 
 
-def save_csv(path: Path, text: str, force: bool) -> None:
-    """With a byte-order mark, without which Excel misreads all but ASCII."""
+def check_csv(path: Path, force: bool) -> None:
     if path.suffix.lower() not in (".csv", ".txt"):
         raise OutputError(f"{path} must end in .csv")
-    save({path: text.encode("utf-8-sig")}, force)
+    check_free([path], force)
+
+
+def save_csv(path: Path, text: str, force: bool) -> None:
+    """Beyond ASCII it takes a byte-order mark, without which Excel misreads it."""
+    check_csv(path, force)
+    save({path: text.encode("ascii" if text.isascii() else "utf-8-sig")}, force)
 
 
 def load_model(path: str | Path) -> Model:

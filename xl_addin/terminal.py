@@ -10,7 +10,7 @@ from georeduce_core.surrogate.model import Model
 from georeduce_core.surrogate.record import VANISHING
 from georeduce_core.units import RESULT_UNITS
 
-from .wording import misfit_summary, set_warning
+from .wording import checked_on, misfit_summary, origin, set_warning
 
 if TYPE_CHECKING:
     from georeduce_core.solution import Solution
@@ -57,11 +57,13 @@ def solution_text(study: Study, solution: "Solution") -> str:
 def model_text(model: Model) -> str:
     errors, corners = model.errors, model.corner_errors
     lines = [
-        f"Network error against the best fit, on {errors.cases} fresh cases and {corners.cases} trained corners:",
-        "        median    worst  worst corner",
+        origin(model),
+        f"Network error against the best fit, on {checked_on(model)}:",
+        "        median    worst" + (f"  worst of {corners.cases} trained corners" if corners else ""),
     ]
     for name, spread in errors.parameters.items():
-        lines.append(f"  {name:<3}{spread.median:9.4%}{spread.worst:9.4%}{corners.parameters[name].worst:14.4%}")
+        corner = f"{corners.parameters[name].worst:9.4%}" if corners else ""
+        lines.append(f"  {name:<3}{spread.median:9.4%}{spread.worst:9.4%}{corner}")
     if errors.vanishing_g:
         lines.append(
             f"In {errors.vanishing_g} cases G moves the deflections by under {VANISHING:.0%}, and is judged by them."

@@ -17,9 +17,22 @@ def set_warning(study: Study) -> str:
     return f"{', '.join(members[:-1])} and {members[-1]} hold only as a set: k alone{slab} gives wrong results."
 
 
+def checked_on(model: Model) -> str:
+    return f"{model.errors.cases} {'rows held out' if model.data else 'fresh cases'}"
+
+
+def origin(model: Model) -> str:
+    if model.data is None:
+        return f"Trained on {model.training_cases:,} solves of georeduce's finite-element model."
+    return (
+        f"Trained on {model.training_cases:,} rows of {model.data}, not on georeduce's own solver, and checked on "
+        f"{checked_on(model)}. The errors include those rows' own noise."
+    )
+
+
 def misfit_summary(model: Model) -> str:
     misfit = model.errors.misfit
-    worst = max(misfit.worst, model.corner_errors.misfit.worst)
+    worst = max(misfit.worst, (model.corner_errors or model.errors).misfit.worst)
     return (
         f"The {model.study.reduced.model.title()} model's own misfit is {misfit.median:.2%} at the median and up to "
         f"{worst:.2%} over these ranges."

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..case import Case
 from ..errors import SolveError
+from ..parallel import one_thread
 from ..points import Points
 from ..sampling import corners, latin_hypercube, values_at
 from ..study import Study
@@ -26,6 +27,10 @@ between the probes."""
 class Elastic:
     plan: Plan
 
+    @property
+    def work(self) -> int:
+        return sum(self.plan.counts[:2]) * sum(self.plan.counts[2:]) * self.plan.level.order**4
+
     def deflections(self, case: Case, points: Array) -> Array:
         return solve(case, self.plan.mesh(case)).deflections(points)
 
@@ -39,6 +44,11 @@ def _probes(study: Study) -> list[Case]:
 
 @lru_cache(maxsize=64)
 def reference_model(study: Study) -> Elastic:
+    with one_thread():
+        return _refine(study)
+
+
+def _refine(study: Study) -> Elastic:
     """Refine until the deflections at the study's points stop changing."""
     cases, points = _probes(study), Points.of(study)
     coarse: tuple[Elastic, Array] | None = None

@@ -58,11 +58,6 @@ class Plan:
         needs = np.max([[part.need[-1] for part in _stretches(case, level)] for case in cases], axis=0)
         return cls(level, tuple(ceil(level.density * need) for need in needs))
 
-    @property
-    def work(self) -> int:
-        """Roughly proportional to the time of a solve; about 10,000 for the paper's studies."""
-        return sum(self.counts[:2]) * sum(self.counts[2:]) * self.level.order**4
-
     def mesh(self, case: Case) -> Mesh:
         stretches = _stretches(case, self.level)
         under, beside, *rows = (part.nodes(n) for part, n in zip(stretches, self.counts, strict=True))

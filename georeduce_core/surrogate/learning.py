@@ -38,7 +38,10 @@ def trial_springs(data: Dataset, rng: np.random.Generator) -> Springs:
     return Springs(*(getattr(data.springs, name) * scatter.get(name, 1) for name in RESULT_UNITS))
 
 
-def learn(data: Dataset, size: Size, rng: np.random.Generator, progress: Progress) -> Networks:
+def learn(
+    data: Dataset, size: Size, rng: np.random.Generator, progress: Progress, ann_1: Network | None = None
+) -> Networks:
+    """Given an ANN_1, only the other two are trained."""
     compliances = size.compliances and len(data.study.layers) <= MOST_LAYERS
     layout, case = Layout(data.study, compliances), data.case
 
@@ -48,7 +51,7 @@ def learn(data: Dataset, size: Size, rng: np.random.Generator, progress: Progres
         return regressor.fit(inputs, targets, weights).network_
 
     features = layout.features(data.samples.columns(), case)
-    ann_1 = fit(0, matrix(features), matrix(layout.encode(case, list(data.deflections.T))))
+    ann_1 = ann_1 or fit(0, matrix(features), matrix(layout.encode(case, list(data.deflections.T))))
 
     trials, some = trial_springs(data, rng), slice(None, None, max(1, len(data) // 400))
     trial_layer = layout.encode(case, list(data.reduced_deflections(trials).T))

@@ -43,10 +43,12 @@ class Model(Section):
     made_by: str
     study: Study
     seed: int
+    data: str | None = None
+    """The name of the table that it was trained on, where that was not our own solver."""
     training_cases: int
     errors: Errors
-    """On fresh cases, used for nothing else."""
-    corner_errors: Errors
+    """On fresh cases or rows held out, used for nothing else."""
+    corner_errors: Errors | None = None
     """On the corners of the ranges, which were trained on."""
     checks: tuple[tuple[float, float, float], ...]
     """k, G and EJ of the `check_cases`, as they came out at training."""
@@ -54,7 +56,14 @@ class Model(Section):
 
     @classmethod
     def of(
-        cls, study: Study, seed: int, networks: Networks, training_cases: int, errors: Errors, corners: Errors
+        cls,
+        study: Study,
+        seed: int,
+        networks: Networks,
+        training_cases: int,
+        errors: Errors,
+        corners: Errors | None,
+        data: str | None = None,
     ) -> Self:
         return cls(
             format="georeduce-model",
@@ -62,6 +71,7 @@ class Model(Section):
             made_by=f"georeduce {__version__}",
             study=study,
             seed=seed,
+            data=data,
             training_cases=training_cases,
             errors=errors,
             corner_errors=corners,

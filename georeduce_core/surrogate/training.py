@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from ..dataset import Dataset, thread_pools
+from ..dataset import Dataset
 from ..errors import StudyError, TrainingError
+from ..parallel import one_thread
 from ..progress import Progress, silent
 from ..sampling import corners, latin_hypercube, plain_random, spell, toward_ends, values_at
 from ..study import Study
@@ -30,23 +31,23 @@ HOPELESS = 10
 """The last and slowest round is not tried for an error of this many tolerances."""
 
 
-def train(study: Study, seed: int = 0, progress: Progress = silent, rounds: int | None = None) -> Model:
+def train(study: Study, seed: int = 0, progress: Progress = silent, jobs: int = 1, rounds: int | None = None) -> Model:
     """On one machine, the same study and seed give the same model. `rounds` caps the effort."""
     if not study.inputs:
         raise StudyError(
             "the study has no range, so a workbook would have no input. Give one, as in "
             'modulus = { name = "E", min = 50, max = 200 }, or use solve'
         )
-    with thread_pools().limit(limits=1):
-        return _train(study, seed, progress, ROUNDS[:rounds])
+    with one_thread():
+        return _train(study, seed, progress, jobs, ROUNDS[:rounds])
 
 
-def _train(study: Study, seed: int, progress: Progress, rounds: tuple[tuple[int, Size], ...]) -> Model:
+def _train(study: Study, seed: int, progress: Progress, jobs: int, rounds: tuple[tuple[int, Size], ...]) -> Model:
     rng, final_rng = np.random.default_rng(seed).spawn(2)
     dimensions, tolerance = len(study.inputs), study.build.tolerance
 
     def solved(*designs: Array) -> Dataset:
-        return Dataset.solve(study, values_at(study, np.vstack(designs)), progress)
+        return Dataset.solve(study, values_at(study, np.vstack(designs)), progress, jobs)
 
     data = corner_data = solved(corners(dimensions, MOST_CORNERS, rng))
     focus = np.empty((0, dimensions))

@@ -139,7 +139,7 @@ def _trained(study: Study, seed: int) -> Model | GeoreduceError:
     from georeduce_core.surrogate.training import train
 
     try:
-        if len(study.inputs) > MAX_INPUTS or reference_model(study).plan.work > MAX_WORK:
+        if len(study.inputs) > MAX_INPUTS or reference_model(study).work > MAX_WORK:
             return InputError(f"this study is too large to train in a cell; {BUILD}")
         return train(study, seed, rounds=ROUNDS)
     except TrainingError:

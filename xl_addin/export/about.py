@@ -4,6 +4,7 @@ from georeduce_core.sampling import spell
 from georeduce_core.surrogate.model import Model
 from georeduce_core.surrogate.record import VANISHING, Errors, Spread
 
+from ..wording import checked_on, origin
 from .page import Page
 
 
@@ -27,13 +28,10 @@ def write_about(page: Page, model: Model, lambdas: list[str]) -> None:
             page.put(row, 0, line)
         row += 2 if lines else 1
 
-    for title, errors in (
-        (f"Errors on {model.errors.cases} fresh cases, neither trained nor selected on", model.errors),
-        (
-            f"Errors on {model.corner_errors.cases} corners of the ranges, which were trained on",
-            model.corner_errors,
-        ),
-    ):
+    sets = {f"Errors on {checked_on(model)}, neither trained nor selected on": model.errors}
+    if corners := model.corner_errors:
+        sets[f"Errors on {corners.cases} corners of the ranges, which were trained on"] = corners
+    for title, errors in sets.items():
         section(title)
         page.line(row, [None, "median", "worst"], "head right")
         page.put(row, 3, "worst at", "head indent")
@@ -58,8 +56,8 @@ def write_about(page: Page, model: Model, lambdas: list[str]) -> None:
         "Method",
         "The best fit is the least-squares fit of the springs to a finite-element model's deflections.",
         f"ANN_3 does both steps: ANN_1 ({sizes[0]}) gives the deflections, ANN_2⁻¹ ({sizes[1]}) the springs.",
-        f"Trained by {model.made_by} with seed {model.seed} on {model.training_cases:,} finite-element solves, to a "
-        f"tolerance of {100 * model.study.build.tolerance:.3g}%.",
+        origin(model),
+        f"Made by {model.made_by} with seed {model.seed}; the study's tolerance is {model.study.build.tolerance:.2%}.",
         "After Góral et al. (2023), https://doi.org/10.2478/sgem-2023-0016.",
     )
     section(

@@ -9,7 +9,7 @@ from georeduce_core.surrogate.record import VANISHING
 from georeduce_core.symbolic import Value
 from georeduce_core.units import KILO, PCI, RESULT_UNITS, pretty
 
-from ..wording import assumptions, set_warning
+from ..wording import assumptions, checked_on, origin, set_warning
 from .deflection_sheets import Deflections
 from .formula import NOWHERE, Formula, joined
 from .guards import guarded, status, validation
@@ -46,7 +46,7 @@ class Calculator:
         self._section("Deflection of the soil surface")
         self._chart(study, deflections)
         self._section("Assumptions")
-        for text in assumptions(study):
+        for text in (*assumptions(study), origin(self.model)):
             self._paragraph(text, "note", characters=125, height=12.5)
         places = [part for x in deflections.fitted_points for part in ("; ", x)][1:]
         points = joined("Fitted by least squares at x = ", *places, " m from the centre.", digits=2)
@@ -89,8 +89,8 @@ class Calculator:
                 "MN/m per m",
                 "for the ground beyond the slab",
             )
-        origin = "fitted: not the real slab's" if "EJ" in unknowns else "the real slab's, E h³ / 12 (1 − ν²)"
-        result("Slab bending stiffness", "EJ", springs.EJ, units["EJ"], origin, "out_EJ")
+        source = "fitted: not the real slab's" if "EJ" in unknowns else "the real slab's, E h³ / 12 (1 − ν²)"
+        result("Slab bending stiffness", "EJ", springs.EJ, units["EJ"], source, "out_EJ")
         if "EJ" in unknowns:
             result(
                 "Equivalent slab thickness",
@@ -105,7 +105,7 @@ class Calculator:
     def _errors(self, deflections: Deflections) -> None:
         errors, name = self.model.errors, self.model.study.reduced.model.title()
         self._section("Two errors, apart")
-        note = f"worst of {errors.cases} fresh cases"
+        note = f"worst of {checked_on(self.model)}"
         self._entry("Network, against the best fit", "", errors.worst, "", note, "fine%")
         if errors.vanishing_g:
             text = f"Where G moves the deflections by under {VANISHING:.0%}, the deflections' error stands for G's."

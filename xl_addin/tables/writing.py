@@ -29,9 +29,9 @@ def number_cells(values: Array) -> list[str]:
     return [REFUSED if isnan(value) else f"{value:.12g}" for value in values.tolist()]
 
 
-def csv_text(header: Sequence[str], columns: Sequence[Sequence[str]]) -> str:
+def csv_text(header: Sequence[str] | None, columns: Sequence[Sequence[str]]) -> str:
     output = StringIO()
     writer = csv.writer(output, lineterminator="\n")
-    writer.writerow(map(text_cell, header))
+    writer.writerows([map(text_cell, header)] if header else [])
     writer.writerows(zip(*columns, strict=True))
     return output.getvalue()
