@@ -4,7 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .symbolic import Value, step
+from .symbolic import Value, choose, step
+
+
+def area(half_width: Value, circle: Value) -> Value:
+    """Of a disc, or of a metre of strip."""
+    return choose(circle, np.pi * half_width**2, 2 * half_width)
 
 
 @dataclass(frozen=True)
@@ -28,11 +33,13 @@ class Case:
     layers: tuple[Material, ...]
     side: Value | None = None
     """Distance from the centre to the rollers; None puts them too far away to matter."""
+    circle: Value = False
+    """Slab and load are discs, and the half-widths their radii. In a cell it is 1 or 0."""
 
     @property
     def force(self) -> Value:
-        """The whole load, MN per metre of strip."""
-        return 2 * self.load_half_width * self.pressure
+        """The whole load, in MN; for a strip, per metre of it."""
+        return area(self.load_half_width, self.circle) * self.pressure
 
     @property
     def slab_stiffness(self) -> Value:

@@ -14,32 +14,25 @@ from .symbolic import Value, step
 
 def surface_compliance(layers: Sequence[Material], wavenumber: Value, label: str = "") -> Value:
     """ξW/p at a surface free of shear, in 1/MPa. On a half-space it is 2 (1 − ν²) / E."""
-    uu = uw = ww = 0.0
+    U = V = W = 0.0  # C's entries uu, uw and ww, times 2μ of the layer that is about to be crossed.
+    scales = [step(f"layer {n}: 2μ [MPa]", layer.modulus / (1 + layer.poisson)) for n, layer in enumerate(layers, 1)]
     for number, layer in reversed(list(enumerate(layers, 1))):
-
-        def keep(name: str, value: Value, number: int = number) -> Value:
-            return step(f"layer {number}{label}: {name}", value)
-
-        # Deeper than 20/ξ, what lies below is felt by less than round-off.
-        s = keep("ξ·t", np.minimum(wavenumber * layer.thickness, 20))
-        t = keep("tanh", np.tanh(s))
-        q = step(f"layer {number}: 1/(2 − 2ν)", 1 / (2 - 2 * layer.poisson))
-        m = step(f"layer {number}: 2μ [MPa]", layer.modulus / (1 + layer.poisson))
-        # The transfer matrix over cosh s, in blocks: displacements from displacements (a, b; −c, d), and so on.
-        a, d = keep("a", 1 + q * s * t), keep("d", 1 - q * s * t)
-        b, c = keep("b", q * s + (1 - q) * t), keep("c", q * s - (1 - q) * t)
-        f, g, h = (
-            keep("f", (q * s + (2 - q) * t) / m),
-            keep("g", q * s * t / m),
-            keep("h", ((2 - q) * t - q * s) / m),
+        name = f"layer {number}{label}"
+        q = step(f"layer {number}: q = 1/(2 − 2ν)", 1 / (2 - 2 * layer.poisson))
+        above = scales[number - 2] if number > 1 else 1.0
+        rescale = step(f"layer {number}: to the 2μ above", above / scales[number - 1])
+        # The 2×2 minors of the transfer matrix, over cosh² s. Nothing in them grows with the thickness.
+        s = wavenumber * layer.thickness
+        t = step(f"{name}: tanh", np.tanh(s))
+        p = step(f"{name}: q·s·sech²", q * s * (1 - t**2))
+        minor = step(f"{name}: minor", U * W - V**2)
+        r, n, Y = q * t, (1 - q) * t, 1 + 2 * V - minor
+        mixed = p * (q * s * Y + U - W)
+        shared = r * minor + n * (2 * V + 1) + t
+        divisor = step(f"{name}: divisor", (1 + mixed + r * (r * minor + U + W + 2 * n * V) - n**2) / rescale)
+        U, V, W = (
+            step(f"{name}: C uu", (shared + p * Y + U + t**2 * W) / divisor),
+            step(f"{name}: C uw", (n * (shared + U + W) + (1 - t**2) * V - mixed) / divisor),
+            step(f"{name}: C ww", (shared - p * Y + W + t**2 * U) / divisor),
         )
-        i, j, k = keep("i", m * q * (t + s)), keep("j", m * q * s * t), keep("k", m * q * (t - s))
-        moved = (a * uu + b * uw + f, a * uw + b * ww + g, d * uw - c * uu - g, d * ww - c * uw + h)
-        stressed = (i * uu + j * uw + a, i * uw + j * ww + c, k * uw - j * uu - b, k * ww - j * uw + d)
-        m11, m12, m21, m22 = (keep(f"displacement {n}", value) for n, value in enumerate(moved, 1))
-        s11, s12, s21, s22 = (keep(f"stress {n}", value) for n, value in enumerate(stressed, 1))
-        determinant = keep("determinant", s11 * s22 - s12 * s21)
-        uu = keep("C uu", (m11 * s22 - m12 * s21) / determinant)
-        uw = keep("C uw", (m12 * s11 - m11 * s12) / determinant)
-        ww = keep("C ww", (m22 * s11 - m21 * s12) / determinant)
-    return ww
+    return W

@@ -37,8 +37,7 @@ class Points:
         chosen = reduced.relative_points if relative else reduced.points
         pasternak = reduced.model == "pasternak"
         if chosen is None:
-            marks = (*(n / (UNDER_SLAB - 1) for n in range(UNDER_SLAB)), *(BESIDE_SLAB if pasternak else ()))
-            return cls(marks, (True,) * len(marks), relative=True, follow_bowl=True)
+            return DEFAULT_POINTS if pasternak else DEFAULT_POINTS_UNDER
         edge = 1.0 if relative else extremes(study.slab.width)[0] / 2
         marks = tuple(sorted({*chosen, *reduced.reported_points}))
         return cls(marks, tuple(mark in chosen and (pasternak or mark <= edge) for mark in marks), relative)
@@ -61,6 +60,11 @@ class Points:
     def array(self, case: Case, count: int) -> Array:
         """The positions for `count` cases at once, a row each."""
         return np.column_stack([np.broadcast_to(x, count) for x in self.positions(case)])
+
+
+_MARKS = (*(n / (UNDER_SLAB - 1) for n in range(UNDER_SLAB)), *BESIDE_SLAB)
+DEFAULT_POINTS = Points(_MARKS, (True,) * len(_MARKS), relative=True, follow_bowl=True)
+DEFAULT_POINTS_UNDER = Points(_MARKS[:UNDER_SLAB], (True,) * UNDER_SLAB, relative=True, follow_bowl=True)
 
 
 def check_points(study: "Study") -> None:

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 
 from .dataset import Dataset
 from .points import Points
+from .reduced.springs import Loading
 from .sampling import Samples
 from .study import Study
 from .units import KILO
@@ -21,7 +22,7 @@ class Solution:
     parameters: dict[str, float]
     """k in MN/m³, G in MN/m (0 for Winkler) and EJ in MN·m²/m."""
     edge_spring: float
-    """√(kG), in MN/m per metre of edge."""
+    """The ground beyond the edge, in MN/m per metre of edge."""
     equivalent_thickness_m: float
     """Of a slab with this EJ: the real thickness, unless EJ is fitted."""
     misfit: float
@@ -39,7 +40,7 @@ def solve(study: Study, inputs: Mapping[str, float]) -> Solution:
         deflections_mm=(KILO * data.deflections[0]).tolist(),
         reduced_deflections_mm=(KILO * data.reduced_deflections(data.springs)[0]).tolist(),
         parameters=parameters,
-        edge_spring=float(data.springs.edge_spring[0]),
+        edge_spring=float(Loading.of(study, case).edge_spring(data.springs)[0]),
         equivalent_thickness_m=float(case.equivalent_thickness(parameters["EJ"])),
         misfit=float(data.misfit[0]),
     )

@@ -26,7 +26,7 @@ Positions = tuple[Annotated[float, Field(strict=True, ge=0, le=10_000)], ...]
 
 
 class Slab(Section):
-    shape: Literal["strip"] = "strip"
+    shape: Literal["strip", "circle"] = "strip"
     width: Annotated[Number, Physical(units.SLAB_WIDTH)]
     thickness: Annotated[Number, Physical(units.SLAB_THICKNESS)]
     modulus: Annotated[Number, Physical(units.SLAB_MODULUS)]
@@ -150,6 +150,7 @@ class Study(Section):
             pressure=value(self.load.pressure) / KILO,
             layers=tuple(map(material, self.layers)),
             side=None if self.boundary.side == "far" else value(self.boundary.side),
+            circle=self.slab.shape == "circle",
         )
 
     def _numbers(self) -> Iterator[tuple[str, str, units.Quantity, Number]]:
@@ -198,6 +199,8 @@ class Study(Section):
         from .points import check_points
 
         check_points(self)
+        if self.slab.shape == "circle" and self.reduced.load == "line":
+            raise ValueError('reduced.load: "line" is for strips; a circle carries its "patch"')
         uniform = self.load.width in ("slab", self.slab.width) and self.reduced.load == "patch"
         if uniform and self.reduced.unknowns == ("k", "EJ"):
             raise ValueError(

@@ -7,6 +7,8 @@ computes. Given `Symbol`s, which overload those operations, it builds formulas.
 from abc import ABC, abstractmethod
 from typing import Any, Self, TypeAlias
 
+import numpy as np
+
 Value: TypeAlias = Any
 """A float, an array of cases or a `Symbol`."""
 
@@ -17,6 +19,11 @@ class Symbol(ABC):
     @abstractmethod
     def named(self, label: str) -> Self:
         """Store this result under a label, and return a reference to it."""
+
+
+def choose(condition: Value, yes: Value, no: Value) -> Value:
+    """np.where, which leaves the values as they are where the condition is a plain bool."""
+    return (yes if condition else no) if isinstance(condition, bool) else np.where(condition, yes, no)
 
 
 def step(label: str, value: Value) -> Value:

@@ -1,5 +1,6 @@
 """Real recalculation of a workbook with changed cells, in ironcalc and in LibreOffice."""
 
+import re
 import shutil
 import subprocess
 
@@ -62,3 +63,14 @@ def in_libreoffice(paths):
 
 
 each_engine = pytest.mark.parametrize("engine", [in_ironcalc, pytest.param(in_libreoffice, marks=needs_libreoffice)])
+
+
+def printed_pages(path, folder):
+    """Of the first sheet, in LibreOffice."""
+
+    def hide_the_rest(book):
+        for sheet in book.worksheets[1:]:
+            sheet.sheet_state, sheet.print_area = "hidden", None
+
+    (pdf,) = convert([edited(path, folder / "print.xlsx", edit=hide_the_rest)], "pdf")
+    return len(re.findall(rb"/Type\s*/Page\b", pdf.read_bytes()))

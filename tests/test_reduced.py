@@ -62,7 +62,7 @@ def test_the_springs_carry_the_load_and_the_edge_is_free(edge, share, k, G, EJ):
     springs = Springs(k, G, EJ)
     response = Loading(edge, share * edge, 1.0).on(springs)
     under = quad(response.deflection, 0, edge, points=[share * edge], limit=500, epsabs=1e-13)[0]
-    assert 2 * (k * under + springs.edge_spring * response.deflection(edge)) == pytest.approx(1, rel=1e-6)
+    assert 2 * (k * under + np.sqrt(k * G) * response.deflection(edge)) == pytest.approx(1, rel=1e-6)
     assert response.moment(edge) == pytest.approx(0, abs=1e-8 * edge)
 
 

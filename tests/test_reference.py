@@ -93,7 +93,7 @@ def test_the_base_carries_the_load_and_the_model_is_linear(problem):
     mesh = Plan.covering([case], LEVELS[0]).mesh(case)
     surface, doubled = solve(case, mesh), solve(replace(case, pressure=2 * case.pressure), mesh)
     assert surface.reaction == pytest.approx(0.7 * problem.load.width, rel=1e-5)  # round-off only
-    assert doubled.coefficients == pytest.approx(2 * surface.coefficients, rel=1e-12)
+    assert doubled.displacements == pytest.approx(2 * surface.displacements, rel=1e-12)
 
 
 def test_a_smooth_slab_settles_more_than_a_bonded_one():

@@ -20,7 +20,7 @@ from xl_addin import api
 from xl_addin.export.formula import NOWHERE, Formula, render
 from xl_addin.export.page import beyond_limits
 
-from .engines import Calculated, convert, each_engine, edited, needs_libreoffice
+from .engines import Calculated, each_engine, edited, needs_libreoffice, printed_pages
 from .support import WORKBOOKS, ranged, study
 from .workbook_checks import assert_same_workbook, excel_faults, formula_faults, needs_validator, sdk_errors
 
@@ -178,12 +178,7 @@ def test_both_limit_checks_can_fail(text):
 
 @needs_libreoffice
 def test_the_calculator_prints_on_one_page(tmp_path):
-    def hide_the_rest(book):
-        for sheet in book.worksheets[1:]:
-            sheet.sheet_state, sheet.print_area = "hidden", None
-
-    (pdf,) = convert([edited(WORKBOOKS / "paper-b.xlsx", tmp_path / "print.xlsx", edit=hide_the_rest)], "pdf")
-    assert len(re.findall(rb"/Type\s*/Page\b", pdf.read_bytes())) == 1
+    assert printed_pages(WORKBOOKS / "paper-b.xlsx", tmp_path) == 1
 
 
 @pytest.mark.parametrize("name", PAPER)

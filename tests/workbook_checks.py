@@ -56,7 +56,7 @@ def excel_faults(path):
     return faults
 
 
-def assert_same_workbook(one, other):
+def assert_same_workbook(one, other, values=True):
     """Part for part, apart from the last digits of calculated values, which differ between machines."""
     value = re.compile(r"(?<=<v>)-?\d[\d.eE+-]*(?=</v>)|(?<=<c:v>)-?\d[\d.eE+-]*(?=</c:v>)")
     with ZipFile(one) as first, ZipFile(other) as second:
@@ -64,6 +64,6 @@ def assert_same_workbook(one, other):
         for part in first.namelist():
             a, b = (archive.read(part).decode("latin-1") for archive in (first, second))
             same = value.sub("", a) == value.sub("", b)
-            assert same, f"{part} differs: run python workbooks/rebuild.py"
+            assert same, f"{part} differs: run python -m workbooks.rebuild"
             numbers = [list(map(float, value.findall(text))) for text in (a, b)]
-            assert numbers[0] == pytest.approx(numbers[1], rel=1e-7, abs=1e-9)
+            assert not values or numbers[0] == pytest.approx(numbers[1], rel=1e-7, abs=1e-9)

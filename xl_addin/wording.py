@@ -41,9 +41,10 @@ def misfit_summary(model: Model) -> str:
 
 def assumptions(study: Study) -> list[str]:
     contact = "is bonded to the soil" if study.slab.interface == "bonded" else "slides freely but cannot lift off"
+    plan = "Slab and load are circles." if study.slab.shape == "circle" else "Slab and load are long strips."
     load = "as a line load on the axis" if study.reduced.load == "line" else "over its real width"
     return [
-        f"Plane strain: slab and load are long strips. The soil is linear elastic. The slab {contact}. "
+        f"{plan} The soil is linear elastic. The slab {contact}. "
         f"There is one centred load and no self-weight; the spring model carries the load {load}.",
         "The springs match deflections, for this load only. A small misfit does not mean a right bending moment: "
         "springs often understate it. Bearing capacity, consolidation, joints and edge loads are not checked.",

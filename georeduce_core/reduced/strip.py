@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..symbolic import Value, step
-from .springs import Loading, Springs
+from .springs import Loading, Springs, fade
 
 
 class Wave(NamedTuple):
@@ -26,11 +26,6 @@ class Wave(NamedTuple):
 
     def dot(self, other: "Wave") -> Value:
         return self.c * other.c + self.s * other.s
-
-
-def _fade(exponent: Value) -> Value:
-    """exp(−exponent), kept clear of underflow, on which spreadsheets differ."""
-    return np.exp(-np.minimum(exponent, 200))
 
 
 class Strip:
@@ -47,9 +42,7 @@ class Strip:
         self.edge = self._derivatives("edge wave", self._edge_wave(), 0)
 
     def deflection(self, x: Value) -> Value:
-        edge, springs = self.loading.half_width, self.springs
-        reach = step("√(G/k) [m]", np.maximum(np.sqrt(springs.G / springs.k), 1e-30))
-        return self._slab(x, 0) * _fade(np.maximum(x - edge, 0) / reach)
+        return self._slab(x, 0) * self.loading.beside(self.springs, x)
 
     def moment(self, x: Value) -> Value:
         return self._under(x, -self.springs.EJ * self._slab(x, 2))
@@ -75,7 +68,7 @@ class Strip:
 
     def _waves(self, label: str, distance: Value) -> Wave:
         """C and S at a distance."""
-        envelope = step(f"decay at {label}", _fade(self.rate * distance))
+        envelope = step(f"decay at {label}", fade(self.rate * distance))
         angle = step(f"|β| × ({label})", self.beta * distance)
         waving, tanh = self.beta2 > 0, np.tanh(angle)
         return Wave(
@@ -108,12 +101,12 @@ class Strip:
         near, far = (self.tail[n].dot(wave) for wave in waves)
         if n % 2 == 0:
             near = np.where(x < a, (1 / self.springs.k if n == 0 else 0) - near, near)
-        return force / (2 * a) * (near - far)
+        return self.loading.pressure * (near - far)
 
     def _edge_wave(self) -> Wave:
         """The wave that frees the edge: w'' = 0, and EJ w''' − G w' = √(kG) w."""
         edge, springs = self.loading.half_width, self.springs
-        spring = step("edge spring √(kG) [MN/m²]", springs.edge_spring)
+        spring = step("edge spring √(kG) [MN/m²]", self.loading.edge_spring(springs))
 
         def imbalance(label: str, w: list[Value]) -> tuple[Value, Value]:
             shear = springs.EJ * w[3] - springs.G * w[1] - spring * w[0]

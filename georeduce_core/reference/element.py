@@ -1,11 +1,14 @@
 """The one element: a rectangle with hierarchical polynomials, whose physics is scikit-fem's weak form.
 
-On a rectangle dx × dz the stiffness is a weighted sum of six constant matrices: λ and μ, each times dz/dx, 1
-and dx/dz.
+In plane strain, the stiffness of a rectangle dx × dz is a weighted sum of six constant matrices: λ and μ, each
+times dz/dx, 1 and dx/dz. Around an axis the hoop strain joins in and the weights vary with the radius, so each
+column of Gauss points keeps matrices of its own.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import combinations_with_replacement
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,54 +17,76 @@ from skfem.models.elasticity import lame_parameters, linear_elasticity
 
 from ..units import Array
 
+Indices = NDArray[np.intp]
+X, Z, HOOP = range(3)
+
 
 @dataclass(frozen=True)
 class Element:
     """Unknowns on the rectangle's rim come first, then the interior ones, which are condensed away."""
 
     order: int
+    circle: bool
     constants: Array
-    """(6, n, n)."""
-    rim: NDArray[np.intp]
-    """(3, rim unknowns): place along x, place along z (both 0 … order, the ends being vertices), component."""
+    """(terms, n, n)."""
+    terms: Indices
+    """(3, terms): each one's Lamé parameter (λ or μ), and its two kinds of derivative (X, Z or HOOP)."""
+    stations: Array
+    """Each term's place along x, from 0 to 1."""
+    places: Indices
+    """(3, n): each unknown's place along x and along z (both 0 … order, the ends being vertices), and component."""
     edge_polynomials: Array
     """(order + 1, order + 1): column j has the power series on [0, 1] of the shape function at place j."""
+
+    @property
+    def rim(self) -> Indices:
+        return self.places[:, : 8 * self.order]
 
     def shapes(self, at: Array) -> Array:
         """Each shape function of an edge at each local coordinate."""
         return np.vander(at, self.order + 1, increasing=True) @ self.edge_polynomials
 
-    def shape_integrals(self, upto: Array) -> Array:
-        """The same, integrated from 0."""
-        powers = np.arange(1, self.order + 2)
-        return (upto[:, None] ** powers / powers) @ self.edge_polynomials
+    def edge_integrals(self, start: Array, width: Array, upto: Array) -> Array:
+        """∫ N dx over the first part of each horizontal edge, or ∫ N r dr around an axis."""
+        powers, part = np.arange(1, self.order + 2), upto[:, None]
+        plain = part**powers / powers
+        if self.circle:
+            plain = start[:, None] * plain + width[:, None] * part ** (powers + 1) / (powers + 1)
+        return width[:, None] * plain @ self.edge_polynomials
 
-    def stiffness(self, aspect: Array, modulus: Array, poisson: Array) -> Array:
-        """The rim matrices of rectangles with dz/dx = `aspect`, their interiors being free of load."""
-        lame = np.column_stack(lame_parameters(modulus, poisson))
-        weights = (lame[:, :, None] * aspect[:, None, None] ** np.array([1, 0, -1])).reshape(-1, 6)
-        size, rim = self.constants.shape[1], self.rim.shape[1]
-        full = (weights @ self.constants.reshape(6, -1)).reshape(-1, size, size)
+    def stiffness(self, start: Array, dx: Array, dz: Array, modulus: Array, poisson: Array) -> tuple[Array, Array]:
+        """The rim matrices, the interiors being free of load; and what gives the interior unknowns from the rim's."""
+        radius = start + dx * self.stations[:, None] if self.circle else np.ones((self.stations.size, 1))
+        lengths = np.array(np.broadcast_arrays(dx, dz, radius))
+        lame, first, second = self.terms
+        each = np.arange(lame.size)
+        weights = np.array(lame_parameters(modulus, poisson))[lame] * radius * dx * dz
+        weights /= lengths[first, each] * lengths[second, each]
+        size, rim = self.constants.shape[1], 8 * self.order
+        full = (weights.T @ self.constants.reshape(lame.size, -1)).reshape(-1, size, size)
         coupling = full[:, rim:, :rim]
-        return full[:, :rim, :rim] - coupling.mT @ (np.linalg.inv(full[:, rim:, rim:]) @ coupling)
+        interior = -np.linalg.inv(full[:, rim:, rim:]) @ coupling
+        return full[:, :rim, :rim] + coupling.mT @ interior, interior
 
 
-def _constants(square: Basis, lam: float, mu: float) -> list[Array]:
-    """The weak form on the unit square, split by its derivatives: x with x, x with z, and z with z."""
-    form = linear_elasticity(lam, mu).form
-    gradients = np.concatenate([field.grad for (field,) in square.basis], axis=2)
-    by_x, by_z = (gradients * np.eye(2)[axis][:, None, None] for axis in (0, 1))
-
-    def pair(trial: Array, test: Array) -> Array:
-        u, v = DiscreteField(grad=trial[:, :, :, None]), DiscreteField(grad=test[:, :, None])
-        return form(u, v, None) @ square.dx[0]
-
-    mixed = pair(by_x, by_z)
-    return [pair(by_x, by_x), mixed + mixed.T, pair(by_z, by_z)]
+def _terms(square: Basis, lame: int, circle: bool) -> Iterator[tuple[Array, tuple[int, int, int], float]]:
+    """The weak form on the unit square, split by its derivatives and, for a circle, by its columns of points."""
+    form, fields = linear_elasticity(1.0 - lame, float(lame)).form, [field for (field,) in square.basis]
+    gradients = np.zeros((3, 3, 3, len(fields), square.X.shape[1]))
+    for axis in (X, Z):
+        gradients[axis, :2, axis] = np.concatenate([field.grad[:, axis] for field in fields], axis=1)
+    gradients[HOOP, 2, 2] = np.concatenate([np.asarray(field)[0] for field in fields])
+    size = 3 if circle else 2
+    for first, second in combinations_with_replacement(range(size), 2):
+        trial, test = gradients[first, :size, :size], gradients[second, :size, :size]
+        density = form(DiscreteField(grad=trial[:, :, :, None]), DiscreteField(grad=test[:, :, None]), None)
+        for station in np.unique(square.X[0]) if circle else [0.0]:
+            part = density @ (square.dx[0] * ((square.X[0] == station) | (not circle)))
+            yield part if first == second else part + part.T, (lame, first, second), station
 
 
 @cache
-def element(order: int) -> Element:
+def element(order: int, circle: bool = False) -> Element:
     """The element of that polynomial order, 3 or more."""
     line, quad = ElementLinePp(order), ElementQuadP(order)
     at = np.linspace(0, 1, order + 1)
@@ -78,13 +103,15 @@ def element(order: int) -> Element:
     places = np.array([place_x, place_z, np.arange(interior.size) % 2])
 
     # The volume term takes one Gauss point fewer each way, so nearly incompressible soil does not lock.
-    constants = [
-        *_constants(Basis(MeshQuad(), ElementVector(quad), intorder=2 * order - 1), 1.0, 0.0),
-        *_constants(Basis(MeshQuad(), ElementVector(quad), intorder=2 * order + 1), 0.0, 1.0),
-    ]
+    squares = (Basis(MeshQuad(), ElementVector(quad), intorder=2 * order + extra) for extra in (-1, 1))
+    found = (term for lame, square in enumerate(squares) for term in _terms(square, lame, circle))
+    constants, terms, stations = map(np.array, zip(*found, strict=True))
     return Element(
         order,
-        np.array(constants)[:, rim_first][:, :, rim_first].copy(),
-        places[:, ~interior],
+        circle,
+        constants[:, rim_first][:, :, rim_first].copy(),
+        terms.T,
+        stations,
+        places[:, rim_first],
         np.linalg.solve(np.vander(at, increasing=True), shapes.T),
     )

@@ -89,6 +89,15 @@ def _geometric(start: float, end: float, core: float, growth: float) -> _Stretch
     return _Stretch(place, _TABLE * (abs(last - first) / log(growth)))
 
 
+def _toward_both(length: float, core: float, growth: float, load: float, load_core: float) -> _Stretch:
+    """From −length to the singular point at 0, and graded toward the load's edge, at −load, as well."""
+    from_start = _geometric(0, length, load_core, TOWARD_LOAD).place - length
+    place = np.sort(np.concatenate([_geometric(-length, 0, core, growth).place, from_start]))
+    middle = (place[1:] + place[:-1]) / 2
+    size = np.minimum((core - middle) * log(growth), (np.abs(middle + load) + load_core) * log(TOWARD_LOAD))
+    return _Stretch(place, np.append(0, np.cumsum(np.diff(place) / size)))
+
+
 def _stretches(case: Case, level: Level) -> list[_Stretch]:
     """Under the slab and beside it (both measured from its edge), through the slab, and through each layer."""
     edge, bending = case.half_width, case.bending_length()
@@ -98,17 +107,18 @@ def _stretches(case: Case, level: Level) -> list[_Stretch]:
     # An edge that the load hardly reaches is hardly singular.
     core = scale / (8 + 125 * exp(-overhang / (2 * bending))) / level.sharpness
 
-    to_edge = _geometric(-edge, 0, core, TOWARD_EDGE).place
-    place = np.sort(np.concatenate([to_edge, edge * (_TABLE - 1)]))
-    middle = (place[1:] + place[:-1]) / 2
-    size = np.minimum((core - middle) * log(TOWARD_EDGE), (np.abs(middle + overhang) + bending) * log(TOWARD_LOAD))
+    # Under a small disc the deflection goes as r² ln r, which the bending length alone does not resolve.
+    near_load = 1 / (1 / bending + 1 / case.load_half_width) if case.circle else bending
     far = level.density * _far_side(case) if case.side is None else case.side - edge
     # The stiffer the slab is than the soil, the less the singularity strains it.
     slab_core = core * (1 + case.slab.modulus / case.layers[0].modulus)
+    slab = case.slab.thickness
     return [
-        _Stretch(place, np.append(0, np.cumsum(np.diff(place) / size))),
+        _toward_both(edge, core, TOWARD_EDGE, overhang, near_load),
         _geometric(0, far, core, BESIDE),
-        _geometric(-case.slab.thickness, 0, slab_core, DOWNWARD),
+        _toward_both(slab, slab_core, DOWNWARD, slab, 4 * case.load_half_width)
+        if case.circle
+        else _geometric(-slab, 0, slab_core, DOWNWARD),
         *(_geometric(top, bottom, core, DOWNWARD) for top, bottom in pairwise(depths)),
     ]
 

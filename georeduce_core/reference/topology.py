@@ -7,11 +7,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .element import element
-
-Indices = NDArray[np.intp]
+from .element import Indices, element
 
 
 @dataclass(frozen=True)

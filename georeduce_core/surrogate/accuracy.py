@@ -43,21 +43,28 @@ def workbook_errors(networks: Networks, data: Dataset) -> dict[str, Array]:
     """Case by case, the errors that a build must hold within its tolerance."""
     case, layer, springs = networks.ann_3(data.study, data.samples.columns())
     deflections = np.column_stack(networks.layout(data.study).decode(case, layer))
-    return parameter_errors(springs, data) | {"deflections": difference(deflections, data.deflections)}
+    errors = parameter_errors(springs, data) | {"deflections": difference(deflections, data.deflections)}
+    # Cells have no closed form for a circle, so its misfit rests on ANN_2.
+    return errors | ({"ANN_2": _ann_2_errors(networks, data, springs)} if case.circle else {})
+
+
+def _ann_2_errors(networks: Networks, data: Dataset, springs: Springs) -> Array:
+    layout = networks.layout(data.study)
+    learned = np.column_stack(networks.deflect(layout, data.case, springs))
+    return difference(learned, data.reduced_deflections(springs)[:, list(layout.points.fitted)])
 
 
 def measure(networks: Networks, data: Dataset) -> Errors:
     layout, case = networks.layout(data.study), data.case
     spreads = {name: spread(errors, data) for name, errors in workbook_errors(networks, data).items()}
     reduced = data.reduced_deflections(data.springs)
-    direct = np.column_stack(networks.deflect(layout, case, data.springs))
     inverse = parameter_errors(networks.invert(layout, case, layout.encode(case, list(reduced.T))), data)
     return Errors(
         cases=len(data),
         vanishing_g=int(np.sum(effect_of_g(data) < VANISHING)) if "G" in spreads else 0,
-        deflections=spreads.pop("deflections"),
-        parameters=spreads,
-        ann_2=spread(difference(direct, reduced[:, list(layout.points.fitted)]), data),
+        deflections=spreads["deflections"],
+        parameters={name: spreads[name] for name in data.study.reduced.unknowns},
+        ann_2=spread(_ann_2_errors(networks, data, data.springs), data),
         ann_2_inverse=spread(np.max(list(inverse.values()), axis=0), data),
         misfit=spread(data.misfit, data),
     )

@@ -9,6 +9,7 @@ from ..case import Case
 from ..compliance import surface_compliance
 from ..points import Points
 from ..reduced.springs import Springs
+from ..schema import Range
 from ..study import Study
 from ..symbolic import Value, step
 from .network import ARRAYS, Evaluator, Signals
@@ -89,6 +90,8 @@ class Layout:
             known["ln(load half-width)"] = case.load_half_width
         if reduced.slab_stiffness == "actual":
             known["ln(actual EJ)"] = case.slab_stiffness
+        if case.circle and isinstance(self.study.slab.poisson, Range):
+            known["ln(1 + the slab's ν)"] = 1 + case.slab.poisson
         if self.points.follow_bowl and self.study.load.width not in ("slab", self.study.slab.width):
             known["ln(end of the bowl)"] = self.points.bowl(case)
         return known

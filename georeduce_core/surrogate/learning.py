@@ -57,7 +57,8 @@ def learn(
     trial_layer = layout.encode(case, list(data.reduced_deflections(trials).T))
     trial_parameters = layout.parameters(case, trials)
     fitted = {label: trial_layer[label] for label in layout.fitted_labels}
-    ann_2 = fit(1, matrix(trial_parameters | layout.bypass(case))[some], matrix(fitted)[some])
+    rows = slice(None) if case.circle else some
+    ann_2 = fit(1, matrix(trial_parameters | layout.bypass(case))[rows], matrix(fitted)[rows])
 
     # Reference deflections are not of the reduced model's family, so ANN_2⁻¹ must learn them too, labelled with
     # their best fit. It gets them as ANN_1 gives them, and so also learns to undo part of ANN_1's error.

@@ -45,7 +45,7 @@ class Networks(Section):
             case, evaluator.network(ANN_2_INVERSE, self.ann_2_inverse, inputs, layout.parameter_labels)
         )
 
-    def deflect(self, layout: Layout, case: Case, springs: Springs) -> list[Value]:
+    def deflect(self, layout: Layout, case: Case, springs: Springs, evaluator: Evaluator = ARRAYS) -> list[Value]:
         """ANN_2: springs → the reduced model's deflections at the fitted points, in m."""
         inputs = layout.parameters(case, springs) | layout.bypass(case)
-        return layout.decode(case, ARRAYS.network(ANN_2, self.ann_2, inputs, layout.fitted_labels))
+        return layout.decode(case, evaluator.network(ANN_2, self.ann_2, inputs, layout.fitted_labels))

@@ -6,6 +6,8 @@ from scipy.integrate import quad
 
 from georeduce_core.compliance import surface_compliance
 from georeduce_core.reduced.springs import Loading, Springs
+from georeduce_core.reference.mesh import LEVELS, Plan
+from georeduce_core.reference.solver import locate, solve
 from xl_addin import api
 
 from ..support import study
@@ -79,3 +81,55 @@ def test_fourier_solution_of_a_wide_bonded_slab():
 
     expected = [exact(x) for x in (0, 1, 3)]
     assert api.solve(wide).deflections_mm == pytest.approx(expected, abs=1e-3 * expected[0])
+
+
+def test_westergaard_plate():
+    """Huang (2004), example 4.3, read second-hand, in inches and pounds: ℓ = 42.97 and w₀ = 0.0067.
+
+    Westergaard's series for a disc of load gives more digits; its next term is below 1e-4.
+    """
+    stiffness, k, force, a = 4e6 * 10**3 / (12 * (1 - 0.15**2)), 100.0, 10_000.0, 6.0
+    length = (stiffness / k) ** 0.25
+    plate = Loading(40 * length, a, force, circle=True, poisson=0.15).on(Springs(k, 0.0, stiffness))
+    series = force / (8 * k * length**2) * (1 + (np.log(a / 2 / length) - 0.673) * (a / length) ** 2 / (2 * np.pi))
+    assert length == pytest.approx(42.97, abs=0.005) and plate.deflection(0.0) == pytest.approx(0.0067, abs=5e-5)
+    assert plate.deflection(0.0) == pytest.approx(series, rel=1e-4)
+    moment = force * 1.15 / (4 * np.pi) * (np.log(length / a) + 0.6159)
+    assert plate.moment(0.0) == pytest.approx(moment, rel=2e-3)  # the next term is (a/ℓ)² π/32 in the bracket
+
+
+def test_ellea1_three_layers():
+    """ELLEA1's values for bonded layers on a half-space, read second-hand from the ALVA repository.
+
+    The top layer is a wide bonded slab, and the half-space is extrapolated from two depths: the missing settlement
+    goes as 1/depth. Two loads 300 mm apart give twice one load's deflection, away from the loads.
+    """
+    offsets = np.hypot([0, 0.3, 1, 3], 0.15)
+
+    def top_surface(depth):
+        pavement = study(
+            slab={"shape": "circle", "width": 60, "thickness": 0.15, "modulus": 3000, "poisson": 0.3,
+                  "interface": "bonded"},
+            load={"width": 0.3, "pressure": 1100},
+            layers=[(0.6, 200, 0.35), (depth, 40, 0.4)],
+        )  # fmt: skip
+        case = pavement.case({})
+        solved = solve(case, Plan.covering([case], LEVELS[2]).mesh(case))
+        column, local = locate(solved.mesh.x, np.append(0, offsets))
+        return 1000 * np.vecdot(solved.element.shapes(local), solved.displacements[solved.grid.slab_top[column]])
+
+    centre, *beside = 2 * top_surface(400) - top_surface(200)
+    # The promised accuracy, 0.1% of the peak; the load's own edge is a singular point, and gets 0.5%.
+    assert centre == pytest.approx(1.0508, abs=1e-3)
+    assert 2 * beside[0] == pytest.approx(1.9174, rel=5e-3)
+    assert 2 * np.array(beside[1:]) == pytest.approx([1.5614, 0.9232, 0.3657], abs=2e-3)
+
+
+def test_rigid_disc_on_a_half_space():
+    """Boussinesq's punch settles by P (1 − ν²) / 2RE. A base 1,000 radii down takes under 0.1% off that."""
+    punch = study(
+        slab={"shape": "circle", "width": 2, "thickness": 1, "modulus": 1_000_000},
+        load={"width": "slab", "pressure": 100},
+        layers=[(1000, 10, 0.3)],
+    )
+    assert api.solve(punch).deflections_mm[0] == pytest.approx(100 * np.pi * (1 - 0.3**2) / 20, rel=2e-3)

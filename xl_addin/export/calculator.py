@@ -2,6 +2,7 @@
 
 from math import ceil
 
+from georeduce_core.reduced.springs import Loading
 from georeduce_core.study import Study
 from georeduce_core.surrogate.model import OK, Model
 from georeduce_core.surrogate.networks import Pass
@@ -10,10 +11,11 @@ from georeduce_core.symbolic import Value
 from georeduce_core.units import KILO, PCI, RESULT_UNITS, pretty
 
 from ..wording import assumptions, checked_on, origin, set_warning
+from .charts import dots, line, scatter
 from .deflection_sheets import Deflections
 from .formula import NOWHERE, Formula, joined
 from .guards import guarded, status, validation
-from .page import NAVY, RUST, Page
+from .page import RUST, Page
 from .sketch import draw_sketch
 
 WIDTHS = (31, 13, 14, 13, 31)
@@ -83,9 +85,9 @@ class Calculator:
         result("Shear layer", "G", springs.G, units["G"], "" if "G" in unknowns else "Winkler has none", "out_G")
         if "G" in unknowns:
             result(
-                "Spring along each edge",
-                "√(kG)",
-                springs.edge_spring,
+                "Spring along the edge",
+                "",
+                Loading.of(study, run.case).edge_spring(springs),
                 "MN/m per m",
                 "for the ground beyond the slab",
             )
@@ -129,30 +131,10 @@ class Calculator:
         self._entry("Self-check of this spreadsheet", "", Formula("out_self_check", NOWHERE), "", "", "bold right")
 
     def _chart(self, study: Study, deflections: Deflections) -> None:
-        chart = self.page.book.workbook.add_chart({"type": "scatter"})
-        dots = {"type": "circle", "size": 6, "fill": {"color": NAVY}, "border": {"color": NAVY}}
-        for name, (x, w), look in (
-            (
-                f"{study.reduced.model.title()} springs",
-                deflections.curve,
-                {"line": {"color": RUST, "width": 1.75}, "marker": {"type": "none"}},
-            ),
-            ("Reference (finite elements)", deflections.points, {"marker": dots}),
-        ):
-            chart.add_series({"name": name, "categories": f"={x}", "values": f"={w}", **look})
-        axis = {
-            "name_font": {"bold": False, "size": 9},
-            "num_font": {"size": 9},
-            "num_format": "General",
-            "major_gridlines": {"visible": True, "line": {"color": "#E3E3E3"}},
-        }
-        chart.set_x_axis({"name": "Distance from the centre [m]", "min": 0, "label_position": "high", **axis})
-        chart.set_y_axis({"name": "Deflection [mm]", "reverse": True, **axis})
-        chart.set_legend({"position": "bottom", "font": {"size": 9}})
-        chart.set_chartarea({"border": {"none": True}})
-        chart.set_size({"width": sum(7 * width + 5 for width in WIDTHS) - 4, "height": 20 * CHART_ROWS - 4})
-        description = "Deflections of the reference model and of the springs"
-        self.page.sheet.insert_chart(self.row, 0, chart, {"x_offset": 2, "y_offset": 2, "description": description})
+        springs = line(f"{study.reduced.model.title()} springs", *deflections.curve, RUST)
+        size = sum(7 * width + 5 for width in WIDTHS), 20 * CHART_ROWS
+        titles = "Distance from the centre [m]", "Deflection [mm]"
+        scatter(self.page, self.row, [springs, dots("Reference (finite elements)", *deflections.points)], titles, size)
         self.row += CHART_ROWS
 
     def _section(self, title: str) -> None:

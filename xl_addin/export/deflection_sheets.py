@@ -1,12 +1,13 @@
 """The Deflections sheet, and the Closed form sheet behind it: reference against springs, for the Calculator's case."""
 
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import compress, pairwise
 
 from georeduce_core.case import Case
 from georeduce_core.reduced.springs import Loading, Response, Springs
 from georeduce_core.surrogate.layout import Layout
 from georeduce_core.surrogate.networks import Pass
+from georeduce_core.symbolic import Value
 from georeduce_core.units import KILO
 
 from ..wording import RESULT_HEADS
@@ -31,16 +32,22 @@ class Deflections:
     curve: tuple[str, str]
 
 
-def write_deflections(page: Page, working: Page, layout: Layout, run: Pass) -> Deflections:
+def write_deflections(
+    page: Page, working: Page | None, layout: Layout, run: Pass, learned: list[Value] | None
+) -> Deflections:
+    """The springs' deflections are the closed form, on the `working` page; or for a circle, `learned` by ANN_2."""
     case, fitted = run.case, layout.points.fitted
     positions, reference = layout.points.positions(case), layout.decode(case, run.deflection_layer)
+    if learned:  # ANN_2 knows the fitted points only.
+        positions, reference = (list(compress(values, fitted)) for values in (positions, reference))
+        fitted = (True,) * len(learned)
     top = page.heading(
         "Deflections of the soil surface",
-        "Reference: the finite-element model, as ANN_1 gives it. Springs: the closed form, with its results.",
+        f"Reference: finite elements, as ANN_1 gives them. Springs: {'ANN_2' if learned else 'the closed form'}.",
         "Down is positive. Rows without a point only draw the chart's curve.",
     )
     count = len(positions)
-    table = Table(page, top + 2, count + BETWEEN * (count - 1) + 1, first_step=DIFFERENCE + 1)
+    table = Table(page, top + 2, count if learned else count + BETWEEN * (count - 1) + 1, first_step=DIFFERENCE + 1)
     marks = [Formula(page.address(row, X), table) for row in table.rows[:count]]
     curve = [a + (b - a) * (n / BETWEEN) for a, b in pairwise(marks) for n in range(BETWEEN)]
 
@@ -48,8 +55,11 @@ def write_deflections(page: Page, working: Page, layout: Layout, run: Pass) -> D
     x = table.fill(X, "x [m]", [*positions, *curve, marks[-1]], "0.000")
     table.fill(FITTED, "fitted (1) or only reported (0)", [int(used) for used in fitted])
     found = table.fill(REFERENCE, "reference [mm]", [KILO * w for w in reference], "result 0.000")
-    response = _closed_form(working, layout, case, run.springs)
-    reduced = table.fill(REDUCED, "springs [mm]", KILO * response.deflection(x), "result 0.000")
+    if working:
+        springs = KILO * _closed_form(working, layout, case, run.springs).deflection(x)
+    else:
+        springs = [KILO * w for w in learned or ()]
+    reduced = table.fill(REDUCED, "springs [mm]", springs, "result 0.000")
     table.fill(DIFFERENCE, "difference [mm]", [reduced - found] * count, "0.000")
     page.sheet.set_column(0, table.next, 15)
     page.sheet.set_row(table.header, 48)
@@ -61,13 +71,14 @@ def write_deflections(page: Page, working: Page, layout: Layout, run: Pass) -> D
     page.put(top, 0, "Misfit", "bold")
     page.formula(top, 1, f"SQRT(SUMPRODUCT({used},{difference},{difference})/SUM({used}))/{peak}", "result %")
     page.put(top, 2, "RMS difference at the fitted points, over the peak", "grey indent")
+    drawn = slice(0 if learned else count, None)
     return Deflections(
         misfit=Formula(page.address(top, 1), table),
         first_reference=Formula(page.address(rows[0], REFERENCE), table),
         first_reduced=Formula(page.address(rows[0], REDUCED), table),
         fitted_points=[Formula(page.address(row, X), table) for row in rows],
         points=(table.span(X, slice(count)), table.span(REFERENCE, slice(count))),
-        curve=(table.span(X, slice(count, None)), table.span(REDUCED, slice(count, None))),
+        curve=(table.span(X, drawn), table.span(REDUCED, drawn)),
     )
 
 

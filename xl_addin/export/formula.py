@@ -105,7 +105,8 @@ def _operator(sign: str, reflected: bool = False) -> Callable[["Formula", Value]
 
 
 _FUNCTIONS = {
-    "absolute": "ABS", "cos": "COS", "exp": "EXP", "log": "LN", "maximum": "MAX", "minimum": "MIN",
+    "absolute": "ABS", "arccos": "ACOS", "arccosh": "ACOSH", "arctan": "ATAN", "cosh": "COSH",
+    "cos": "COS", "exp": "EXP", "log": "LN", "maximum": "MAX", "minimum": "MIN",
     "sin": "SIN", "sqrt": "SQRT", "tanh": "TANH",
 }  # fmt: skip
 _OPERATORS = {
@@ -118,6 +119,8 @@ _OPERATORS = {
 class Formula(Symbol):
     def __init__(self, text: str, scope: Scope, binding: int = ATOM) -> None:
         self.text, self.scope, self.binding = text, scope, binding
+        self.function = ""
+        """The numpy function's counterpart that is outermost in it, if any."""
 
     def named(self, label: str) -> "Formula":
         return self.scope.store(label, self)
@@ -140,9 +143,20 @@ class Formula(Symbol):
         plain = [a if isinstance(a, Formula) else float(a) for a in arguments]
         if ufunc.__name__ in _OPERATORS:
             return _OPERATORS[ufunc.__name__](*plain)
-        return call(_FUNCTIONS[ufunc.__name__], *plain)
+        function, first = _FUNCTIONS[ufunc.__name__], plain[0]
+        if isinstance(first, Formula) and first.function == function in (
+            "MAX",
+            "MIN",
+        ):  # One long list, not a deep nest.
+            found = build(f"{first.text[:-1]},{render(plain[1])})", ATOM, *plain)
+        else:
+            found = call(function, *plain)
+        found.function = function
+        return found
 
     def __array_function__(self, function: Any, types: Any, arguments: Any, keywords: Any) -> Value:
+        if function is np.choose:
+            return call("CHOOSE", arguments[0] + 1, *arguments[1])
         if function is not np.where:
             return NotImplemented
         condition, yes, no = arguments

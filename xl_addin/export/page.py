@@ -13,7 +13,7 @@ from georeduce_core.symbolic import Value
 
 from .formula import ROW, Formula
 
-NAVY, RUST, GREY = "#1F3864", "#C55A11", "#595959"
+NAVY, RUST, GREEN, GREY = "#1F3864", "#C55A11", "#2E8B57", "#595959"
 MAX_LENGTH, MAX_NESTING, MAX_LITERAL = 8192, 64, 255
 
 STYLES: dict[str, dict[str, Any]] = {
@@ -34,6 +34,9 @@ STYLES: dict[str, dict[str, Any]] = {
     "rule": {"bottom": 4},
     "0": {"num_format": "0"},
     "0.000": {"num_format": "0.000"},
+    "0.00": {"num_format": "0.00"},
+    "0%": {"num_format": "0%"},
+    "figures": {"num_format": "[>=100]0;[>=10]0.0;0.000"},
     "%": {"num_format": "0.00%"},
     "fine%": {"num_format": "0.0000%"},
     "tiny": {"num_format": "0.0E+00"},
@@ -99,12 +102,12 @@ class Page:
     def define(self, name: str, row: int, column: int) -> None:
         self.book.workbook.define_name(name, f"={self.address(row, column)}")
 
-    def put(self, row: int, column: int, value: Value, style: str = "", across: int = 1) -> None:
+    def put(self, row: int, column: int, value: Value, style: str = "", across: int = 1, down: int = 1) -> None:
         """A string is always text and a `Formula` a formula; None leaves a styled blank."""
         if isinstance(value, Formula):
-            self.formula(row, column, value.text, style, across)
+            self.formula(row, column, value.text, style, across, down)
             return
-        cell_format = self._prepare(row, column, style, across)
+        cell_format = self._prepare(row, column, style, across, down)
         if isinstance(value, str) and value:
             self.sheet.write_string(row, column, value, cell_format)
         elif value is None or isinstance(value, str):
@@ -112,12 +115,12 @@ class Page:
         else:
             self.sheet.write_number(row, column, float(value), cell_format)
 
-    def formula(self, row: int, column: int, text: str, style: str = "", across: int = 1) -> None:
+    def formula(self, row: int, column: int, text: str, style: str = "", across: int = 1, down: int = 1) -> None:
         text = text.replace(ROW, str(row + 1)).replace(self.prefix, "")
         if limit := beyond_limits(text):
             raise ModelError(f"the model needs a formula of more than {limit}, which Excel cannot hold")
         cell_format, value = (
-            self._prepare(row, column, style, across),
+            self._prepare(row, column, style, across, down),
             self.book.values(self.name, row, column) if self.book.values else 0,
         )
         if "MMULT(" in text:  # Without the array flag, Excel may take one element of each range, silently.
@@ -147,8 +150,8 @@ class Page:
             rule = {"type": "formula", "criteria": f"={test}", "format": look, "stop_if_true": True}
             self.sheet.conditional_format(first, column, last, column, rule)
 
-    def _prepare(self, row: int, column: int, style: str, across: int) -> Any:
+    def _prepare(self, row: int, column: int, style: str, across: int, down: int) -> Any:
         cell_format = self.book.format(style)
-        if across > 1:
-            self.sheet.merge_range(row, column, row, column + across - 1, "", cell_format)
+        if across * down > 1:
+            self.sheet.merge_range(row, column, row + down - 1, column + across - 1, "", cell_format)
         return cell_format

@@ -21,12 +21,20 @@ def draw_sketch(page: Page, row: int, study: Study) -> int:
     slab, load, side = study.slab, study.load, study.boundary.side
     uniform = load.width in ("slab", slab.width)
     width = _live(slab.width if load.width == "slab" else load.width)
-    page.put(row, 0, joined(_live(load.pressure), " kPa over a width of ", width, " m"), "load centre", across=5)
+    page.put(
+        row,
+        0,
+        joined(
+            _live(load.pressure), f" kPa over a {'diameter' if slab.shape == 'circle' else 'width'} of ", width, " m"
+        ),
+        "load centre",
+        across=5,
+    )
     if uniform:
         page.put(row + 1, 1, "  ".join("↓" * 14), "load centre", across=3)
     else:
         page.put(row + 1, 2, "↓ ↓ ↓ ↓", "load centre")
-    page.put(row + 2, 0, joined(f"{slab.interface.title()} slab, ", _live(slab.width), " m wide"), "right grey")
+    page.put(row + 2, 0, joined(f"{slab.interface.title()} {slab.shape}, ", _live(slab.width), " m wide"), "right grey")
     page.put(row + 2, 1, joined(*_material(slab)), "slab centre", across=3)
     row += 3
     for number, layer in enumerate(study.layers, 1):

@@ -14,8 +14,6 @@ from .network_sheet import Neurons
 from .page import Book, Page
 from .stored_values import with_values
 
-SHEETS = ("Calculator", "Batch", "Self-check", "About", "Deflections", "Closed form", "Network")
-
 
 def workbook_bytes(model: Model) -> bytes:
     footer = f"georeduce {__version__}, model {model.fingerprint}"
@@ -23,13 +21,16 @@ def workbook_bytes(model: Model) -> bytes:
 
 
 def _write(model: Model, book: Book) -> None:
-    first, batch, check, about, deflections, closed_form, network = (
-        Page(book, name, landscape=name != "Calculator") for name in SHEETS
+    first, circle = Page(book, "Calculator"), model.study.slab.shape == "circle"
+    batch, check, about, deflections = (
+        Page(book, n, landscape=True) for n in ("Batch", "Self-check", "About", "Deflections")
     )
-    calculator, neurons = Calculator(first, model), Neurons(network)
+    closed_form = None if circle else Page(book, "Closed form")
+    calculator, neurons = Calculator(first, model), Neurons(Page(book, "Network", landscape=True))
     run = model.networks.ann_3(model.study, neurons.inputs(calculator.cells, calculator.state), neurons)
-    run = run._replace(springs=neurons.results(run.springs))
-    calculator.write(run, write_deflections(deflections, closed_form, model.networks.layout(model.study), run))
+    run, layout = run._replace(springs=neurons.results(run.springs)), model.networks.layout(model.study)
+    learned = model.networks.deflect(layout, run.case, run.springs, neurons) if circle else None
+    calculator.write(run, write_deflections(deflections, closed_form, layout, run, learned))
     write_batch(batch, model, neurons.blocks)
     write_self_check(check, model, neurons.blocks)
     write_about(about, model, define_lambdas(book, model, neurons.blocks))

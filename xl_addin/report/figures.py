@@ -17,9 +17,8 @@ from georeduce_core.points import Points
 from georeduce_core.reference.elastic import reference_model
 from georeduce_core.units import KILO, Array
 
-from ..export.page import NAVY, RUST
+from ..export.page import GREEN, NAVY, RUST
 
-GREEN = "#2E8B57"
 DISTANCE = "distance from the centre [m]"
 
 
