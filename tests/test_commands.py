@@ -83,7 +83,19 @@ def test_a_failed_write_leaves_the_old_files_whole(failure, paper_b, tmp_path, m
 
 @pytest.mark.parametrize(
     "command",
-    [[], ["new"], ["build"], ["export"], ["solve"], ["predict"], ["addin"], ["sample"], ["cases"], ["report"]],
+    [
+        [],
+        ["new"],
+        ["build"],
+        ["export"],
+        ["solve"],
+        ["predict"],
+        ["addin"],
+        ["sample"],
+        ["cases"],
+        ["report"],
+        ["site"],
+    ],
 )
 def test_help_has_examples(command):
     assert f"  georeduce {' '.join(command)}" in run(*command, "--help").stdout.split("Examples:")[1]

@@ -29,6 +29,22 @@ STUDY = [
 ]
 INPUTS = [["h", 0.2], ["E_sand", 60.0], ["E_clay", 20.0]]
 CASES = [["h", "E_sand", "E_clay"], [0.2, 60.0, 20.0], [0.25, 60.0, 20.0], [0.3, 90.0, 12.0], [0.18, 45.0, 28.0]]
+LAYERS = [
+    ["borehole", "thickness [m]", "E [MPa]", "poisson", "unit weight [kN/m3]"],
+    ["BH1", 1.5, 60.0, 0.3, 19.0],
+    ["BH1", 5.0, 20.0, 0.35, 18.0],
+    ["BH2", 0.8, 60.0, 0.3, 19.0],
+    ["BH2", 7.0, 12.0, 0.35, 18.0],
+]
+FOOTING = {
+    "shape": "strip",
+    "width [m]": 1.5,
+    "thickness [m]": 0.4,
+    "modulus [MPa]": 30000.0,
+    "load's width [m]": 0.3,
+    "pressure [kPa]": 600.0,
+    "below the last layer": "continues",
+}
 BLOCK = "Study!$A$5:$D$40"
 
 
@@ -102,6 +118,17 @@ def write_model(page):
     page.sheet.print_area(0, 0, 30, 9)
 
 
+def write_site(page):
+    page.widths(20, 14, 11, 10, 19, 3, 24, 13, 13, 44)
+    page.heading("GEO_SITE: any borehole, by finite elements", "It needs no study and no training.")
+    for row, (label, value) in enumerate(FOOTING.items(), 3):
+        page.put(row, 0, label)
+        page.put(row, 1, value, "input right")
+    page.line(11, LAYERS[0], "head right")
+    table(page, 12, 0, LAYERS[1:], "input right")
+    call(page, 3, 6, "GEO_SITE(A12:E60,B4,B5,B6,B7,B8,B9,B10)", udfs.GEO_SITE(LAYERS, *FOOTING.values()))
+
+
 def write_self_check(page):
     page.widths(62, 13, 13, 11, 9)
     page.heading("Self-check", "Press Ctrl+Alt+F9 to run everything again in your own Excel.")
@@ -140,7 +167,9 @@ def write_self_check(page):
 
 
 def write(book: Book):
-    study, springs, model, check = (Page(book, n, landscape=True) for n in ("Study", "Springs", "Model", "Self-check"))
+    names = ("Study", "Springs", "Model", "Site", "Self-check")
+    study, springs, model, site, check = (Page(book, name, landscape=True) for name in names)
+    write_site(site)
     write_springs(springs, *write_study(study))
     write_model(model)
     write_self_check(check)

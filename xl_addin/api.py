@@ -5,7 +5,7 @@ The solver, the trainer and the exporter load on first use, so that predicting d
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from georeduce_core.errors import GeoreduceError, OutputError
 from georeduce_core.progress import Progress, silent
@@ -13,9 +13,12 @@ from georeduce_core.study import Study
 from georeduce_core.study_file import load_study, study_text
 from georeduce_core.surrogate.model import Model, Prediction
 
-from .files import check_free, load_model, save
+from .files import check_free, load_model, save, workbook_path
 from .prediction import PredictedTable, predict_table
+from .site.boreholes import NEEDED
+from .site.request import Foundation, site_results
 from .tables.sources import is_workbook
+from .tables.table import read_table
 
 if TYPE_CHECKING:
     from georeduce_core.solution import Solution
@@ -24,6 +27,7 @@ if TYPE_CHECKING:
     from .datasets import Design
 
 __all__ = [
+    "Foundation",
     "GeoreduceError",
     "Model",
     "PredictedTable",
@@ -39,6 +43,7 @@ __all__ = [
     "predict_table",
     "report",
     "sample",
+    "site",
     "solve",
     "train",
     "train_on_table",
@@ -58,12 +63,6 @@ def _saved(workbook: str | Path, sheet: str | None = None) -> "Saved":
     from .cells.saved import read_saved
 
     return read_saved(Path(workbook), sheet)
-
-
-def _workbook_path(output: str | Path) -> Path:
-    if Path(output).suffix.lower() != ".xlsx":
-        raise OutputError(f"{output} must end in .xlsx")
-    return Path(output)
 
 
 def new_study(output: str | Path, like: str = "starter", force: bool = False) -> None:
@@ -132,6 +131,20 @@ def sample(
         Sampling(as_study(study), count, seed, design).run(Path(output), jobs, scheduler, force, progress)
 
 
+def site(
+    table: str | Path,
+    foundation: Foundation,
+    live: bool = False,
+    output: str | Path | None = None,
+    force: bool = False,
+    sheet: str | None = None,
+) -> list[dict[str, Any]]:
+    """A result for each borehole of a layer table, each with its `status`. With `output`, the workbooks too."""
+    if output is not None and Path(output).resolve() == Path(table).resolve():
+        raise OutputError(f"{output} holds the layers themselves; choose another name")
+    return site_results(read_table(Path(table), NEEDED, sheet), foundation, live, output, force)
+
+
 def report(
     output: str | Path,
     subjects: Sequence[StudyLike | Model] = (),
@@ -161,7 +174,7 @@ def export(model: Model | str | Path, output: str | Path, force: bool = False) -
     """Write a trained model, or a saved one, as a workbook."""
     from .export.workbook import workbook_bytes
 
-    path = _workbook_path(output)
+    path = workbook_path(output)
     check_free([path], force)
     save({path: workbook_bytes(model if isinstance(model, Model) else load_model(model))}, force)
 
@@ -184,7 +197,7 @@ def build(
     """
     from .export.workbook import workbook_bytes
 
-    workbook, model = _workbook_path(output), None
+    workbook, model = workbook_path(output), None
     model_file = workbook.with_suffix(".json")
     if not isinstance(study, Study) and is_workbook(study):
         if Path(study).resolve() == workbook.resolve():

@@ -49,6 +49,54 @@ def root(
     """Soil springs (Winkler k, Pasternak k and G) from a finite-element model of layered ground."""
 
 
+@app.command(
+    epilog=_examples(
+        "site layers.csv --shape circle --width 20 --thickness 0.6 --modulus 32000",
+        "     --load-width 20 --pressure 120 --base continues --water-table 2 -o tank.xlsx",
+    ).replace("georeduce      ", "     ")
+)
+def site(
+    table: Annotated[
+        Path, typer.Argument(metavar="TABLE", help="Layers, as CSV or xlsx: thickness, modulus, poisson, unit_weight.")
+    ],
+    shape: Annotated[Literal["strip", "circle"], typer.Option(help="A rack leg, wheel, pad or tank is a circle.")],
+    width: Annotated[float, typer.Option(help="The slab's full width or diameter, m.")],
+    thickness: Annotated[float, typer.Option(help="The slab's thickness, m.")],
+    modulus: Annotated[float, typer.Option(help="The concrete's modulus, MPa.")],
+    load_width: Annotated[float, typer.Option(help="The centred load's width or diameter, m.")],
+    pressure: Annotated[float, typer.Option(help="The load's pressure, kPa.")],
+    base: Annotated[Literal["rock", "continues"], typer.Option(help="What lies below the last layer.")],
+    founding_depth: Annotated[float, typer.Option(help="From the top of the borehole to the slab, m.")] = 0.0,
+    water_table: Annotated[float | None, typer.Option(help="Its depth, m; by default there is none.")] = None,
+    uncertainty: Annotated[float, typer.Option(help="Of the soil's moduli, as a fraction.")] = 0.3,
+    live: Annotated[bool, typer.Option("--live", help="Use finite elements, not the networks.")] = False,
+    as_json: Json = False,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="NAME.xlsx", help="Write the workbook, filled in.")
+    ] = None,
+    sheet: Sheet = None,
+    force: Force = False,
+) -> None:
+    """Springs for your own borehole and slab, with no training."""
+    import json
+
+    from . import api
+    from .site.text import site_text
+
+    slab = width, thickness, modulus, load_width, pressure
+    foundation = api.Foundation(shape, *slab, base, founding_depth, water_table, uncertainty)
+    results = api.site(table, foundation, live, output, force, sheet)
+    answered = [result for result in results if result["status"] == "OK"]
+    if as_json and (answered or results[1:]):
+        print(json.dumps(results if results[1:] else results[0]))
+    for result in () if as_json else answered:
+        print(
+            f"\n{result['borehole']}".rstrip() + "\n" * bool(result["borehole"]) + site_text(result, shape == "circle")
+        )
+    if refused := [f"{r['borehole']}: {r['status']}".removeprefix(": ") for r in results if r["status"] != "OK"]:
+        raise InputError("\n".join(refused))
+
+
 @app.command(epilog=_examples("new my-slab.toml", "new my-pavement.toml --like paper-b"))
 def new(
     output: Annotated[Path, typer.Argument(metavar="NAME.toml", help="The study file to write.")],

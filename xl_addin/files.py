@@ -41,6 +41,12 @@ def save(contents: Mapping[Path, bytes | Iterable[bytes]], force: bool) -> None:
             draft.unlink(missing_ok=True)
 
 
+def workbook_path(output: str | Path) -> Path:
+    if Path(output).suffix.lower() != ".xlsx":
+        raise OutputError(f"{output} must end in .xlsx")
+    return Path(output)
+
+
 def check_csv(path: Path, force: bool) -> None:
     if path.suffix.lower() not in (".csv", ".txt"):
         raise OutputError(f"{path} must end in .csv")

@@ -8,7 +8,7 @@ from typing import Any
 
 import xlwings as xw
 
-from .cells import failures, functions
+from .cells import failures, functions, site
 from .cells.grid import Grid
 
 CATEGORY = "georeduce"
@@ -21,7 +21,7 @@ _LOAD: dict[str, Any] = {
     "load_width": "The centred load's full width, in m.",
     "pressure": "The load's pressure, in kPa.",
 }
-_LOAD_FORM = "patch (the default), or line to carry the whole load on the axis."
+_LOAD_FORM = "patch (the default) or line, on a strip; or circle, for a disc of load on a circular slab of concrete."
 
 
 @dataclass(frozen=True)
@@ -130,3 +130,34 @@ def GEO_TRAIN(study: Any, seed: Any = None) -> Grid:
 def GEO_PREDICT(model: Any, cases: Any) -> Grid:
     """k, G, EJ and a status for each case, from a trained model."""
     return functions.prediction_table(model, cases)
+
+
+@worksheet_function(
+    failures.site,
+    slow=True,
+    layers="A layer table with its header: thickness or depths, E or Eoed, poisson, unit_weight, and any borehole.",
+    slab_shape="strip or circle. A rack leg, a wheel, a pad or a tank is a circle.",
+    slab_thickness="The slab's thickness, in m.",
+    slab_modulus="The concrete's modulus, in MPa.",
+    below="What lies below the last layer: rock, or continues.",
+    founding_depth="From the top of the borehole to the slab, in m; 0 if left out.",
+    water_table="Its depth from the top of the borehole, in m; none if left out.",
+    **_LOAD,
+)
+def GEO_SITE(
+    layers: Any,
+    slab_shape: Any,
+    slab_width: Any,
+    slab_thickness: Any,
+    slab_modulus: Any,
+    load_width: Any,
+    pressure: Any,
+    below: Any,
+    founding_depth: Any = None,
+    water_table: Any = None,
+) -> Grid:
+    """Settlement, Winkler and Pasternak springs and their verdicts for each borehole, by finite elements."""
+    slab = {"width": slab_width, "thickness": slab_thickness, "modulus": slab_modulus}
+    return site.site_table(
+        layers, slab_shape, below, founding_depth, water_table, load_width=load_width, pressure=pressure, **slab
+    )

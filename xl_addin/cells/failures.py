@@ -8,6 +8,7 @@ from georeduce_core.points import BESIDE_SLAB, UNDER_SLAB, Points
 
 from .functions import FIT_ROWS, MAX_ROWS, PREDICT_HEADER, REDUCED_HEADER
 from .grid import NA, Grid, grid, transposed
+from .site import result_table
 from .study_block import study_from_cells
 
 LONGEST = 255
@@ -39,6 +40,10 @@ def deflections(reason: str, study: Any = None, *_: Any) -> Grid:
 
 def reduced(reason: str, positions: Any = None, *_: Any) -> Grid:
     return block(reason, sum(map(len, grid(positions))), len(REDUCED_HEADER))
+
+
+def site(reason: str, *_: Any) -> Grid:
+    return result_table([{"borehole": NA, "status": reason}])
 
 
 def model(reason: str, *_: Any) -> Grid:

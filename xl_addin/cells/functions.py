@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from georeduce_core import units
+from georeduce_core.case import area
 from georeduce_core.dataset import reference_deflections
 from georeduce_core.errors import GeoreduceError, InputError, TrainingError
 from georeduce_core.points import Points
@@ -13,6 +14,7 @@ from georeduce_core.reduced.fit import best_fit
 from georeduce_core.reduced.springs import Loading, Springs
 from georeduce_core.reference.elastic import reference_model
 from georeduce_core.sampling import Samples
+from georeduce_core.site.ground import CONCRETE_POISSON
 from georeduce_core.solution import Solution, solve
 from georeduce_core.study import MAX_POINTS, Study
 from georeduce_core.surrogate.model import Model
@@ -76,15 +78,15 @@ def deflection_table(study: Any, inputs: Any) -> Grid:
     return [SOLVE_HEADER, *map(list, _deflections(*_case(study, inputs)))]
 
 
-def _fit_table(springs: Springs, misfit: float) -> Grid:
-    values = (springs.k, springs.G, springs.EJ, misfit, springs.edge_spring)
+def _fit_table(springs: Springs, misfit: float, edge_spring: float) -> Grid:
+    values = (springs.k, springs.G, springs.EJ, misfit, edge_spring)
     return [[name, float(np.squeeze(v)), unit] for (name, unit), v in zip(FIT_ROWS.items(), values, strict=True)]
 
 
 def fit_table(study: Any, inputs: Any) -> Grid:
     checked, values = _case(study, inputs)
     solution = _solution(checked, values)
-    table = _fit_table(Springs(**solution.parameters), solution.misfit)
+    table = _fit_table(Springs(**solution.parameters), solution.misfit, solution.edge_spring)
     if set_warning(checked):
         table[0][2] += " (only as a set with the rows below)"
     return table
@@ -94,8 +96,9 @@ def _loading(slab_width: Any, load_width: Any, pressure: Any, load_form: Any) ->
     slab, load = scalar("slab_width", slab_width, units.SLAB_WIDTH), scalar("load_width", load_width, units.LOAD_WIDTH)
     if load > slab:
         raise InputError(f"load_width, {load:g} m, must be at most slab_width, {slab:g} m")
-    force = load * scalar("pressure", pressure, units.PRESSURE) / KILO
-    return Loading(slab / 2, load / 2, force, word("load_form", load_form, "patch", "line") == "line")
+    form = word("load_form", load_form, "patch", "line", "circle")
+    force = area(load / 2, form == "circle") * scalar("pressure", pressure, units.PRESSURE) / KILO
+    return Loading(slab / 2, load / 2, force, form == "line", form == "circle", CONCRETE_POISSON)
 
 
 def _positions(cells: Any, most: int) -> Array:
@@ -131,7 +134,7 @@ def backfit_table(positions: Any, deflections: Any, EJ: Any, model: Any, *load: 
     fit = best_fit(loading, x[None, used], w[None, used], 1.0 if fitted else scalar("EJ", EJ, units.BENDING), unknowns)
     if fit.trouble[0]:
         raise InputError(fit.trouble[0].split(". Use")[0])
-    return _fit_table(fit.springs, fit.misfit[0])
+    return _fit_table(fit.springs, fit.misfit[0], loading.edge_spring(fit.springs))
 
 
 @lru_cache(maxsize=32)

@@ -13,7 +13,7 @@ from georeduce_core.units import Array
 
 from .headers import Heading, convert, factor, is_unit, name_key
 from .numbers import decimal_mark, read_column, read_number
-from .sources import Row, Source, sources
+from .sources import SEPARATORS, Row, Source, sources
 
 HEADER_ROWS = 100
 """How far down a header is looked for."""
@@ -96,13 +96,13 @@ def find_table(candidates: Sequence[Source], needed: Sequence[Sequence[str]], or
                 found.append((source, number, len(row)))
                 break
     if not found:
-        wanted = ", ".join(" or ".join(names) for names in needed)
+        wanted = ", ".join(names[0] + (f" (or {', '.join(names[1:])})" if names[1:] else "") for names in needed)
         raise InputError(f"{origin} has no column {', '.join(nearest)}; one header row must name {wanted}")
     if len(found) > 1 and found[0][0].sheet is not None:
         names = ", ".join(str(source.sheet) for source, _, _ in found)
         raise InputError(f"{origin} has such a table on several sheets ({names}); choose one with --sheet")
     source, number, _ = max(found, key=lambda entry: entry[2])
-    if len(found) == len(candidates) > 1 and found[0][2] == 1:
+    if len(found) == len(SEPARATORS) and found[0][2] == 1:
         source = candidates[1]  # A single column shows no separator, so a comma in it is part of a number.
     return _table(source, number, {name_key(name) for names in needed for name in names}, origin)
 
