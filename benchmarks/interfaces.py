@@ -60,6 +60,7 @@ def cells():
         training, model = timed(call, "GEO_TRAIN", "paper-b", MISSING)
         again, _ = timed(call, "GEO_TRAIN", "paper-b", MISSING)
         predicting, answer = timed(call, "GEO_PREDICT", model, [NAMES, *cases(10_000)])
+        pipe, _ = timed(call, "echo", model, [NAMES, *cases(10_000)])
     if answer[-1][-1] != "OK":
         raise RuntimeError(answer[0])
     rows = [
@@ -68,5 +69,6 @@ def cells():
         ("GEO_TRAIN on paper-b", training),
         ("GEO_TRAIN, recalculated", again),
         ("GEO_PREDICT, 10,000 rows", predicting),
+        ("those ranges through the benchmark's own pipe and back", pipe),
     ]
     table("Worksheet functions", ["call", "s"], [[label, f"{seconds:.3f}"] for label, seconds in rows])

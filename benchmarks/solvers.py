@@ -12,7 +12,8 @@ from skfem.models.elasticity import lame_parameters, linear_elasticity
 from georeduce_core.comparison.paper_mesh import paper_mesh
 from georeduce_core.dataset import solve_rows
 from georeduce_core.points import Points
-from georeduce_core.reference.elastic import Elastic, reference_model
+from georeduce_core.reference.choice import reference_model
+from georeduce_core.reference.elastic import Elastic
 from georeduce_core.reference.mesh import LEVELS, Plan
 from georeduce_core.sampling import plain_random, values_at
 from tests.support import study as make_study

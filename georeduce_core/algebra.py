@@ -18,6 +18,11 @@ def gauss(count: int) -> Array:
     return (np.polynomial.legendre.leggauss(count) + np.array([[1], [0]])) / 2
 
 
+def summed(places: Value, values: Value, size: int = 0) -> Array:
+    """Each value added into its place."""
+    return np.bincount(places, values, size).astype(np.float64, copy=False)
+
+
 def dot(one: Sequence[Value], other: Sequence[Value]) -> Value:
     return sum(a * b for a, b in zip(one, other, strict=True))
 

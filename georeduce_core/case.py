@@ -1,10 +1,11 @@
 """One slab on one ground under one load, in m and MN."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from .symbolic import Value, choose, step
+from .units import NO_WATER
 
 
 def area(half_width: Value, circle: Value) -> Value:
@@ -13,12 +14,27 @@ def area(half_width: Value, circle: Value) -> Value:
 
 
 @dataclass(frozen=True)
+class Strength:
+    """Mohr–Coulomb, in MPa and radians."""
+
+    cohesion: Value
+    friction: Value
+    dilatancy: Value
+    k0: Value
+
+
+@dataclass(frozen=True)
 class Material:
-    """A horizontal band of elastic material: the slab or a layer."""
+    """The slab or a layer."""
 
     thickness: Value
+    """At the centre."""
     modulus: Value
     poisson: Value
+    taper: Value = 0.0
+    """How much thicker it is under the slab's right edge, and thinner under the left. Beyond them it is level."""
+    unit_weight: Value = 0.0
+    strength: Strength | None = None
 
 
 @dataclass(frozen=True)
@@ -35,6 +51,25 @@ class Case:
     """Distance from the centre to the rollers; None puts them too far away to matter."""
     circle: Value = False
     """Slab and load are discs, and the half-widths their radii. In a cell it is 1 or 0."""
+    sloping: bool = False
+    """Both sides are modelled, and positions are negative on the left."""
+    founding_depth: Value = 0.0
+    water_table: Value = NO_WATER
+    """Both are depths from the ground's surface, and matter only to a layer with a strength."""
+
+    @property
+    def associated(self) -> bool:
+        """Whether ψ = φ in every layer and, given arrays, in every case."""
+        strengths = (layer.strength for layer in self.layers if layer.strength)
+        return all(np.all(strength.dilatancy == strength.friction) for strength in strengths)
+
+    def sides(self) -> list["Case"]:
+        """The level ground of each side, left then right; or just this case."""
+
+        def level(side: int) -> tuple[Material, ...]:
+            return tuple(replace(m, thickness=m.thickness + side * m.taper, taper=0.0) for m in self.layers)
+
+        return [replace(self, layers=level(side), sloping=False) for side in (-1, 1)] if self.sloping else [self]
 
     @property
     def force(self) -> Value:

@@ -17,6 +17,27 @@ class SolveError(GeoreduceError):
     """The finite-element solution failed its own checks."""
 
 
+class LoadError(SolveError):
+    """The ground was loaded only up to `reached`, in MPa."""
+
+    def __init__(self, reached: float) -> None:
+        super().__init__(reached)
+        self.reached = reached
+
+
+class CollapseError(LoadError):
+    def __str__(self) -> str:
+        return f"collapse: the ground cannot carry this load. The pressure reached is {1000 * self.reached:.4g} kPa"
+
+
+class ConvergenceError(LoadError):
+    def __str__(self) -> str:
+        return (
+            f"no convergence: the solver lost equilibrium above {1000 * self.reached:.4g} kPa, though the ground may "
+            "carry more. A little cohesion, or a dilatancy nearer the friction angle, helps"
+        )
+
+
 class FitError(GeoreduceError):
     """The deflections do not determine the spring parameters."""
 

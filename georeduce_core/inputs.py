@@ -34,12 +34,17 @@ class Input:
     def middle(self) -> float:
         return float(f"{(self.min + self.max) / 2:.12g}")
 
+    @property
+    def logarithmic(self) -> bool:
+        """Whether it is sampled and learned by its logarithm."""
+        return self.quantity.low > 0 or (self.quantity.proportional and self.min > 0)
+
     def covers(self, values: Array | float) -> NDArray[np.bool_]:
         return np.logical_and(values >= self.min, values <= self.max)
 
     def feature(self, value: Value) -> Value:
         """The value on the scale that the networks see."""
-        return np.log(value) if self.quantity.logarithmic else value
+        return np.log(value) if self.logarithmic else value
 
     def fraction(self, values: Array) -> Array:
         """The inverse of `at`."""
@@ -48,7 +53,7 @@ class Input:
 
     def at(self, fraction: Array) -> Array:
         """The values that lie these fractions of the way through the range, on that scale."""
-        if self.quantity.logarithmic:
+        if self.logarithmic:
             values = self.min * (self.max / self.min) ** fraction
         else:
             values = self.min + (self.max - self.min) * fraction

@@ -1,6 +1,6 @@
 """The observation points: where the two models are compared."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -21,7 +21,7 @@ BOWL = 5.0
 
 @dataclass(frozen=True)
 class Points:
-    """A study's points, in order from the centre. Their number is fixed; their places may follow the case."""
+    """A study's points, in order of x. Their number is fixed; their places may follow the case."""
 
     marks: tuple[float, ...]
     """In m, or in half-widths if `relative`."""
@@ -32,6 +32,15 @@ class Points:
 
     @classmethod
     def of(cls, study: "Study") -> "Points":
+        half = cls.one_side(study)
+        if not study.sloping:
+            return half
+        left = slice(None, 0 if half.marks[0] == 0 else None, -1)
+        marks = (*(-mark for mark in half.marks[left]), *half.marks)
+        return replace(half, marks=marks, fitted=(*half.fitted[left], *half.fitted))
+
+    @classmethod
+    def one_side(cls, study: "Study") -> "Points":
         reduced = study.reduced
         relative = reduced.points is None
         chosen = reduced.relative_points if relative else reduced.points
@@ -42,13 +51,19 @@ class Points:
         marks = tuple(sorted({*chosen, *reduced.reported_points}))
         return cls(marks, tuple(mark in chosen and (pasternak or mark <= edge) for mark in marks), relative)
 
+    @property
+    def weights(self) -> list[int]:
+        """In the fit. Between two sides the centre counts for both, so level layers give the half model's fit."""
+        both = self.marks[0] < 0
+        return [used * (1 + (both and mark == 0)) for mark, used in zip(self.marks, self.fitted, strict=True)]
+
     def positions(self, case: Case) -> list[Value]:
         """Each point's distance from the centre, in m."""
         if not self.relative:
             return list(self.marks)
         edge = case.half_width
         bowl = self.bowl(case) if self.follow_bowl else edge
-        return [mark * (bowl if mark <= 1 else edge) for mark in self.marks]
+        return [mark * (bowl if abs(mark) <= 1 else edge) for mark in self.marks]
 
     @staticmethod
     def bowl(case: Case) -> Value:
@@ -78,7 +93,7 @@ def check_points(study: "Study") -> None:
             "reduced.points: fixed points cannot follow a ranged slab.width; "
             "give relative_points, in half-widths, or leave both out"
         )
-    points = Points.of(study)
+    points = Points.one_side(study)
     if points.follow_bowl and reduced.reported_points:
         raise ValueError("reduced.reported_points: give points or relative_points too, which set their unit")
     fitted = [mark for mark, used in zip(points.marks, points.fitted, strict=True) if used]

@@ -7,9 +7,9 @@ from typing import Any, Self
 from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler, ValidationError, model_validator
 from pydantic_core import CoreSchema, core_schema
 
-from .units import RESULT_UNITS, Quantity, show
+from .units import PLASTIC_UNITS, RESULT_UNITS, SLOPING_UNITS, Quantity, show
 
-RESERVED_NAMES = (*RESULT_UNITS, "status", "misfit")
+RESERVED_NAMES = (*RESULT_UNITS, *SLOPING_UNITS, *PLASTIC_UNITS, "status", "misfit")
 
 
 class Section(BaseModel):
@@ -26,6 +26,23 @@ class Section(BaseModel):
                     f"unknown key {key} = {quote(data[key])}; the keys here are {', '.join(cls.model_fields)}"
                 )
         return data
+
+
+class Typed(Section):
+    """A table that a user types: its keys and its words may be in any letter case."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _lower_case(cls, data: Any) -> Any:
+        if not isinstance(data, Mapping):
+            return data
+        lowered = {
+            str(key).lower(): value.strip().lower() if isinstance(value, str) and key.lower() != "title" else value
+            for key, value in data.items()
+        }
+        if len(lowered) < len(data):
+            raise ValueError("a key is given twice, in different letter cases")
+        return lowered
 
 
 class Range(Section):
@@ -72,7 +89,7 @@ class Physical:
                 if key in value and not self._allows(value[key]):
                     raise ValueError(f"{key} = {quote(value[key])} must be {self._limits}")
             return Range.model_validate(value)
-        if value not in self.words and not self._allows(value):
+        if value not in (None, *self.words) and not self._allows(value):
             others = ", ".join([*map(quote, self.words), "or a range { name, min, max }"])
             raise ValueError(f"{quote(value)} is not allowed; give {self._limits}, {others}")
         return value

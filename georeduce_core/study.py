@@ -12,44 +12,39 @@ from . import units
 from .case import Case, Material
 from .errors import InputError, StudyError
 from .inputs import Input
-from .schema import Number, Physical, Range, Section, describe, extremes, quote
+from .layers import Ground, Layer, check_ground
+from .schema import Number, Physical, Range, Section, Typed, describe, extremes, quote
 from .symbolic import Value
-from .units import KILO, show
+from .units import KILO, NO_WATER, show
 
 MAX_LAYERS = 200
+MAX_PLASTIC_LAYERS = 20
 MAX_INPUTS = 16
 MAX_POINTS = 100
 
 T = TypeVar("T")
-Poisson = Annotated[Number, Physical(units.POISSON)]
 Positions = tuple[Annotated[float, Field(strict=True, ge=0, le=10_000)], ...]
 
 
-class Slab(Section):
+class Slab(Typed):
     shape: Literal["strip", "circle"] = "strip"
     width: Annotated[Number, Physical(units.SLAB_WIDTH)]
     thickness: Annotated[Number, Physical(units.SLAB_THICKNESS)]
     modulus: Annotated[Number, Physical(units.SLAB_MODULUS)]
-    poisson: Poisson
+    poisson: Annotated[Number, Physical(units.POISSON)]
     interface: Literal["smooth", "bonded"] = "smooth"
 
 
-class Load(Section):
+class Load(Typed):
     width: Annotated[Number | Literal["slab"], Physical(units.LOAD_WIDTH, "slab")]
     pressure: Annotated[Number, Physical(units.PRESSURE)]
 
 
-class Layer(Section):
-    thickness: Annotated[Number, Physical(units.LAYER_THICKNESS)]
-    modulus: Annotated[Number, Physical(units.LAYER_MODULUS)]
-    poisson: Poisson
-
-
-class Boundary(Section):
+class Boundary(Typed):
     side: Annotated[Number | Literal["far"], Physical(units.DISTANCE, "far")] = "far"
 
 
-class Reduced(Section):
+class Reduced(Typed):
     model: Literal["winkler", "pasternak"]
     slab_stiffness: Literal["actual", "fitted"] = "actual"
     load: Literal["patch", "line"] = "patch"
@@ -76,17 +71,18 @@ class Reduced(Section):
         return points
 
 
-class Build(Section):
-    tolerance: Annotated[float, Field(strict=True, gt=0, le=0.1)] = 0.005
+class Build(Typed):
+    tolerance: Annotated[float, Field(strict=True, gt=0, le=0.1)] | None = None
 
 
-class Study(Section):
+class Study(Typed):
     """A slab, its load and its ground, with some numbers left as named ranges."""
 
     title: Annotated[str, Field(max_length=200)] = "Slab on layered ground"
     slab: Slab
     load: Load
     layers: tuple[Layer, ...]
+    ground: Ground = Ground()
     boundary: Boundary = Boundary()
     reduced: Reduced
     build: Build = Build()
@@ -106,6 +102,31 @@ class Study(Section):
             Input(number.name, key, label, quantity, number.min, number.max)
             for key, label, quantity, number in self._numbers()
             if isinstance(number, Range)
+        )
+
+    @cached_property
+    def plastic(self) -> bool:
+        return any(layer.plastic for layer in self.layers)
+
+    @cached_property
+    def sloping(self) -> bool:
+        return any(layer.sloping for layer in self.layers)
+
+    @property
+    def tolerance(self) -> float:
+        """The largest error of the networks to accept."""
+        return self.build.tolerance or (0.02 if self.plastic else 0.005)
+
+    @property
+    def unknowns(self) -> tuple[str, ...]:
+        """The fields of `Springs` that the best fit finds."""
+        return (*self.reduced.unknowns, *["tilt"] * self.sloping)
+
+    @property
+    def results(self) -> dict[str, str]:
+        """What a model of this study gives, with units."""
+        return units.RESULT_UNITS | (
+            units.SLOPING_UNITS if self.sloping else units.PLASTIC_UNITS if self.plastic else {}
         )
 
     def named(self, values: Mapping[str, T]) -> dict[str, T]:
@@ -136,27 +157,31 @@ class Study(Section):
     def case(self, values: Mapping[str, Value]) -> Case:
         """The problem that these values of the inputs describe. They are not checked here."""
 
-        def value(number: Number) -> Value:
+        def value(number: Number | None) -> Value:
             return values[number.name] if isinstance(number, Range) else number
-
-        def material(part: Slab | Layer) -> Material:
-            return Material(value(part.thickness), value(part.modulus), value(part.poisson))
 
         return Case(
             half_width=value(self.slab.width) / 2,
-            slab=material(self.slab),
+            slab=Material(value(self.slab.thickness), value(self.slab.modulus), value(self.slab.poisson)),
             bonded=self.slab.interface == "bonded",
             load_half_width=value(self.slab.width if self.load.width == "slab" else self.load.width) / 2,
             pressure=value(self.load.pressure) / KILO,
-            layers=tuple(map(material, self.layers)),
+            layers=tuple(layer.material(value) for layer in self.layers),
             side=None if self.boundary.side == "far" else value(self.boundary.side),
             circle=self.slab.shape == "circle",
+            sloping=self.sloping,
+            founding_depth=value(self.ground.founding_depth),
+            water_table=NO_WATER if self.ground.water_table is None else value(self.ground.water_table),
         )
 
     def _numbers(self) -> Iterator[tuple[str, str, units.Quantity, Number]]:
         sections: list[tuple[str, str, Section]] = [("slab", "Slab", self.slab), ("load", "Load", self.load)]
         sections += [(f"layers[{n}]", f"Layer {n}", layer) for n, layer in enumerate(self.layers, 1)]
-        for key, label, section in [*sections, ("boundary", "Side boundary", self.boundary)]:
+        for key, label, section in [
+            *sections,
+            ("ground", "Ground:", self.ground),
+            ("boundary", "Side boundary", self.boundary),
+        ]:
             for name, field in type(section).model_fields.items():
                 for mark in field.metadata:
                     if isinstance(mark, Physical):
@@ -165,8 +190,9 @@ class Study(Section):
 
     @model_validator(mode="after")
     def _check_sizes_and_names(self) -> Self:
-        if not 1 <= len(self.layers) <= MAX_LAYERS:
-            raise ValueError(f"layers: there are {len(self.layers)}; give from 1 to {MAX_LAYERS}")
+        most = MAX_PLASTIC_LAYERS if self.plastic else MAX_LAYERS
+        if not 1 <= len(self.layers) <= most:
+            raise ValueError(f"layers: there are {len(self.layers)}; give from 1 to {most}")
         if len(self.inputs) > MAX_INPUTS:
             raise ValueError(f"{len(self.inputs)} numbers are ranges; the limit is {MAX_INPUTS}")
         seen: dict[str, Input] = {}
@@ -181,6 +207,11 @@ class Study(Section):
 
     @model_validator(mode="after")
     def _check_geometry(self) -> Self:
+        check_ground(self.layers, self.ground)
+        if self.sloping and self.slab.shape == "circle":
+            raise ValueError(
+                'slab.shape: "circle" needs level layers; thickness_left and thickness_right are for strips'
+            )
         narrowest, widest = extremes(self.slab.width)
         if self.load.width != "slab" and (load := extremes(self.load.width)[1]) > narrowest:
             raise ValueError(
@@ -199,8 +230,8 @@ class Study(Section):
         from .points import check_points
 
         check_points(self)
-        if self.slab.shape == "circle" and self.reduced.load == "line":
-            raise ValueError('reduced.load: "line" is for strips; a circle carries its "patch"')
+        if self.reduced.load == "line" and (self.slab.shape == "circle" or self.sloping):
+            raise ValueError('reduced.load: "line" is for strips on level layers; use "patch"')
         uniform = self.load.width in ("slab", self.slab.width) and self.reduced.load == "patch"
         if uniform and self.reduced.unknowns == ("k", "EJ"):
             raise ValueError(

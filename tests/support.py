@@ -14,6 +14,10 @@ def ranged(name, low, high):
     return {"name": name, "min": low, "max": high}
 
 
+def mohr_coulomb(thickness, modulus, poisson=0.3, **strength):
+    return {"thickness": thickness, "modulus": modulus, "poisson": poisson, "dilatancy": 0, **strength}
+
+
 def study_data(slab=(), load=(), layers=((3, 100, 0.25),), reduced=(), **rest):
     return {
         "slab": {"width": 8, "thickness": 0.2, "modulus": 32000, "poisson": 0.2, **dict(slab)},

@@ -21,7 +21,7 @@ def log_uniform(low, high):
 
 def numerical_beam(loading, springs, x):
     """Collocation on w and its three derivatives, under the load and beyond it, each mapped to 0 … 1."""
-    edge, a, (k, G, EJ) = loading.half_width, loading.load_half_width, vars(springs).values()
+    edge, a, (k, G, EJ) = loading.half_width, loading.load_half_width, (springs.k, springs.G, springs.EJ)
     pressure, line = (0, loading.force / 2) if loading.line else (loading.force / (2 * a), 0)
 
     def slopes(_, y):

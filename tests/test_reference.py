@@ -9,7 +9,8 @@ from georeduce_core.case import Material
 from georeduce_core.compliance import surface_compliance
 from georeduce_core.errors import SolveError
 from georeduce_core.points import Points
-from georeduce_core.reference.elastic import Elastic, reference_model
+from georeduce_core.reference.choice import reference_model
+from georeduce_core.reference.elastic import Elastic
 from georeduce_core.reference.mesh import LEVELS, Level, Plan
 from georeduce_core.reference.solver import solve
 from georeduce_core.sampling import plain_random, values_at

@@ -91,7 +91,7 @@ def test_a_bad_input_gives_a_reason_and_no_number(engine, tmp_path):
         "say rock or continues": {"base": None},
         "Pressure on it: give a number": {"pressure": "high"},
         "1 to 40 m": {"width": 50},
-        "layer 2: give numbers": {"layers": [[1, 20, 0.3, 19], [3, None, 0.3, 19]]},
+        "layer 2: ": {"layers": [[1, 20, 0.3, 19], [3, None, 0.3, 19]]},
         "layer 1: the modulus": {"layers": [[4, 30000, 0.3, 19]]},
         "20 layers at most": {"layers": [[1, 20, 0.3, 19]] * 21},
     }

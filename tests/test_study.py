@@ -128,3 +128,11 @@ def test_samples_stay_in_range_and_corners_reach_its_ends():
     for item in paper.inputs:
         assert sorted(ends[item.name]) == [item.min] * 4 + [item.max] * 4
         assert item.covers(inside[item.name]).all()
+
+
+def test_keys_and_words_in_any_letter_case():
+    typed = study_data(slab={"Shape": "Circle "}, load={"width": "SLAB"}, reduced={"model": "Winkler"}, Title="A Tank")
+    plain = study(slab={"shape": "circle"}, load={"width": "slab"}, reduced={"model": "winkler"}, title="A Tank")
+    assert Study.parse(typed) == plain
+    with pytest.raises(StudyError, match="twice"):
+        study(slab={"Width": 3})

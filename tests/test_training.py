@@ -58,7 +58,7 @@ def test_a_study_with_only_the_pressure_ranged():
 
 def test_ann_3_is_the_composition_and_its_inner_layer_is_the_deflections(paper_b):
     networks, values = paper_b.networks, fresh(paper_b, 20)
-    layout, (case, layer, springs) = networks.layout(paper_b.study), networks.ann_3(paper_b.study, values.columns())
+    layout, (case, layer, springs, _) = networks.layout(paper_b.study), networks.ann_3(paper_b.study, values.columns())
     by_hand = networks.ann_2_inverse(networks.ann_1(np.log(values.table))[:, :9])
     assert np.exp(by_hand[:, 0]) == pytest.approx(springs.k, rel=1e-12)
     assert matrix(layer).shape == (20, 13)

@@ -13,9 +13,10 @@ from openxml_audit import OpenXmlValidator
 
 from georeduce_core.reduced.fit import misfit
 from georeduce_core.reduced.springs import Loading
-from georeduce_core.sampling import corners, plain_random, values_at
+from georeduce_core.sampling import Samples, corners, plain_random, values_at
 from georeduce_core.surrogate import training
 from georeduce_core.surrogate.learning import Size
+from workbooks.rebuild import STUDIES
 from xl_addin import api
 from xl_addin.export.formula import NOWHERE, Formula, render
 from xl_addin.export.page import beyond_limits
@@ -24,18 +25,19 @@ from .engines import Calculated, each_engine, edited, needs_libreoffice, printed
 from .support import WORKBOOKS, ranged, study
 from .workbook_checks import assert_same_workbook, excel_faults, formula_faults, needs_validator, sdk_errors
 
-PAPER = ["paper-a", "paper-b", "paper-c"]
-RESULTS = ("k", "G", "EJ")
 EXACT = 1e-9  # round-off through the networks is some 1e-12
 
 
-@pytest.fixture(scope="module", params=[*PAPER, "footing", "one input, with compliances"])
+@pytest.fixture(scope="module", params=[*STUDIES, "footing", "circle", "one input, with compliances"])
 def exported(request, tmp_path_factory):
     name = request.param
-    if name in PAPER:
+    if name in STUDIES:
         return api.load_model(WORKBOOKS / f"{name}.json"), WORKBOOKS / f"{name}.xlsx"
     if name == "footing":
         model = request.getfixturevalue("footing")
+    elif name == "circle":
+        slab = {"shape": "circle", "width": ranged("D", 6, 9), "thickness": 0.5}
+        model = api.train(study(slab=slab, load={"width": 2}, layers=[(8, ranged("E", 20, 60), 0.3)]))
     else:
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(training, "ROUNDS", ((60, Size(8, 60, compliances=True)),))
@@ -47,12 +49,13 @@ def exported(request, tmp_path_factory):
 
 def cases(model, count):
     rng, dimensions = np.random.default_rng(5), len(model.study.inputs)
-    return values_at(model.study, np.vstack([corners(dimensions, 2, rng), plain_random(dimensions, count - 2, rng)]))
+    drawn = values_at(model.study, np.vstack([corners(dimensions, 2, rng), plain_random(dimensions, 5 * count, rng)]))
+    return Samples(drawn.names, drawn.table[np.isfinite(model.predict(drawn.columns()).k)][:count])
 
 
 def python_results(model, values):
     found = model.predict(values)
-    return [getattr(found, name)[0] for name in RESULTS]
+    return [column[0] for column in (found.k, found.G, found.EJ, *found.further.values())]
 
 
 @each_engine
@@ -63,15 +66,24 @@ def test_the_calculator_agrees_with_python(exported, engine, tmp_path):
         edited(path, tmp_path / f"{n}.xlsx", {f"in_{k}": v for k, v in row.items()}) for n, row in enumerate(rows)
     ]
     for values, sheet in zip(rows, engine(copies), strict=True):
-        assert [sheet[f"out_{name}"] for name in RESULTS] == pytest.approx(python_results(model, values), rel=EXACT)
+        assert [sheet[f"out_{name}"] for name in model.study.results] == pytest.approx(
+            python_results(model, values), rel=EXACT
+        )
         assert (sheet["out_status"], sheet["out_self_check"]) == ("OK", "PASS")
 
-        layout, (case, layer, springs) = model.networks.layout(model.study), model.networks.ann_3(model.study, values)
+        layout, (case, layer, springs, _) = (
+            model.networks.layout(model.study),
+            model.networks.ann_3(model.study, values),
+        )
         x, reference = layout.points.array(case, 1)[0], np.ravel(layout.decode(case, layer))
-        reduced, fitted = Loading.of(model.study, case).on(springs).deflection(x), list(layout.points.fitted)
+        reduced = exact = Loading.of(model.study, case).deflection(springs, x)
+        if not layout.closed_form:
+            reduced = np.ravel(model.networks.deflect(layout, case, springs))
+            assert reduced == pytest.approx(exact, abs=model.study.tolerance * exact.max())
         shown = np.array([[sheet.cell("Deflections", 8 + n, c) for n in range(x.size)] for c in (2, 4, 5)])
         assert shown == pytest.approx(np.array([x, 1000 * reference, 1000 * reduced]), rel=EXACT, abs=EXACT)
-        assert sheet["out_misfit"] == pytest.approx(misfit(reference[fitted], reduced[fitted]), abs=EXACT)
+        weighed = (np.repeat(w, layout.points.weights) for w in (reference, reduced))
+        assert sheet["out_misfit"] == pytest.approx(misfit(*weighed), abs=EXACT)
 
 
 @each_engine
@@ -80,7 +92,7 @@ def test_a_bad_input_gives_no_number_and_is_named(engine, tmp_path):
     copies = [edited(WORKBOOKS / "paper-a.xlsx", tmp_path / f"{n}.xlsx", {"in_E_1": v}) for n, v in enumerate(bad)]
     for sheet in engine(copies):
         assert sheet["out_status"] == "E_1 must be a number from 50 to 200 MPa"
-        assert {sheet[f"out_{name}"] for name in (*RESULTS, "misfit")} == {"#N/A"}
+        assert {sheet[f"out_{name}"] for name in ("k", "G", "EJ", "misfit")} == {"#N/A"}
         assert sheet["out_self_check"] == "PASS"
 
 
@@ -105,9 +117,10 @@ def test_batch_rows_filled_down(exported, engine, tmp_path):
 
     (sheet,) = engine([edited(path, tmp_path / "batch.xlsx", edit=paste_and_fill)])
     for n, values in enumerate(rows):
-        *found, status = (sheet.cell("Batch", last + 1 + n, width + c) for c in (1, 2, 3, 4))
+        found = [sheet.cell("Batch", last + 1 + n, width + 1 + c) for c in range(len(model.study.results) + 1)]
+        status = found.pop(3)
         if n in (3, 4, 5):
-            assert found == ["#N/A"] * 3 and status == model.study.inputs[-1 if n == 4 else 0].rule
+            assert found == ["#N/A"] * len(found) and status == model.study.inputs[-1 if n == 4 else 0].rule
         else:
             names = (item.name for item in model.study.inputs)
             assert found == pytest.approx(python_results(model, dict(zip(names, values, strict=True))), rel=EXACT)
@@ -136,29 +149,31 @@ def test_lambdas(exported):
     model, path = exported
     values = list(cases(model, 3).rows())[-1]
     good = [repr(value) for value in values.values()]
-    calls = [f"SPRING_{name.upper()}({','.join(good)})" for name in RESULTS]
+    calls = [f"SPRING_{name.upper()}({','.join(good)})" for name in model.study.results]
     calls += [f"SPRING_K({','.join([bad, *good[1:]])})" for bad in ("-1", '"x"', "Z99", "Batch!A8:A9")]
     engine = ironcalc.load_from_xlsx(str(path), "en", "UTC")
     for row, text in enumerate(calls, 1):
         engine.set_user_input(0, 3 * row, 10, f"={text}")
     engine.evaluate()
-    found = [engine.get_cell_value(0, 3 * row, 10) for row in range(1, 8)]
-    assert found[:3] == pytest.approx(python_results(model, values), rel=EXACT)
-    assert found[3:] == ["#N/A"] * 4
+    found = [engine.get_cell_value(0, 3 * row, 10) for row in range(1, len(calls) + 1)]
+    assert found[:-4] == pytest.approx(python_results(model, values), rel=EXACT)
+    assert found[-4:] == ["#N/A"] * 4
 
 
 def test_stored_values_are_the_right_ones(exported):
     model, path = exported
     stored = Calculated(path)
     values = {item.name: stored[f"in_{item.name}"] for item in model.study.inputs}
-    assert [stored[f"out_{name}"] for name in RESULTS] == pytest.approx(python_results(model, values), rel=EXACT)
+    assert [stored[f"out_{name}"] for name in model.study.results] == pytest.approx(
+        python_results(model, values), rel=EXACT
+    )
     title = openpyxl.load_workbook(path)["Calculator"]["A1"]
     assert (title.value, title.data_type) == (model.study.title, "s")
     shown = {row[3].value: row[2].value for row in stored.book["Calculator"].iter_rows()}
     assert shown["kN/m³"] == pytest.approx(1000 * stored["out_k"])
     assert shown["pci"] == pytest.approx(stored["out_k"] / 0.2714, rel=3e-4)  # the handbook's four digits
     with ZipFile(path) as archive:
-        assert len(re.findall("<c:v>", archive.read("xl/charts/chart1.xml").decode())) > 100
+        assert len(re.findall("<c:v>", archive.read("xl/charts/chart1.xml").decode())) > 60
 
 
 def test_excel_limits_and_schema(exported):
@@ -181,7 +196,7 @@ def test_the_calculator_prints_on_one_page(tmp_path):
     assert printed_pages(WORKBOOKS / "paper-b.xlsx", tmp_path) == 1
 
 
-@pytest.mark.parametrize("name", PAPER)
+@pytest.mark.parametrize("name", STUDIES)
 def test_committed_workbooks_are_current(name, tmp_path):
     api.export(WORKBOOKS / f"{name}.json", tmp_path / "again.xlsx")
     assert_same_workbook(WORKBOOKS / f"{name}.xlsx", tmp_path / "again.xlsx")

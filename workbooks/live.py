@@ -45,6 +45,8 @@ FOOTING = {
     "pressure [kPa]": 600.0,
     "below the last layer": "continues",
 }
+FOOTING_ON_CLAY = [["B", 2.0], ["p", 150.0], ["H", 10.0], ["E", 25.0], ["c", 60.0]]
+SLOPING_RAFT = [["h", 0.6], ["p", 80.0], ["t_left", 3.0], ["t_right", 7.0], ["E_clay", 8.0]]
 BLOCK = "Study!$A$5:$D$40"
 
 
@@ -129,6 +131,19 @@ def write_site(page):
     call(page, 3, 6, "GEO_SITE(A12:E60,B4,B5,B6,B7,B8,B9,B10)", udfs.GEO_SITE(LAYERS, *FOOTING.values()))
 
 
+def write_real_ground(page):
+    page.widths(18, 12, 40, 3, 18, 12, 40)
+    page.heading("Mohr–Coulomb and sloping ground", "Both studies are built in; georeduce new --like writes them out.")
+    for column, name, inputs in ((0, "clay-footing", FOOTING_ON_CLAY), (4, "sloping-raft", SLOPING_RAFT)):
+        caption(page, 3, column, name, 3)
+        for row, (label, value) in enumerate(inputs, 4):
+            page.put(row, column, label)
+            page.put(row, column + 1, value, "input")
+        cells = page.address(4, column, (8, column + 1)).removeprefix(page.prefix)
+        call(page, 10, column, f'GEO_FIT("{name}",{cells})', udfs.GEO_FIT(name, inputs))
+    call(page, 16, 0, 'GEO_CURVE("clay-footing",A5:B9)', udfs.GEO_CURVE("clay-footing", FOOTING_ON_CLAY))
+
+
 def write_self_check(page):
     page.widths(62, 13, 13, 11, 9)
     page.heading("Self-check", "Press Ctrl+Alt+F9 to run everything again in your own Excel.")
@@ -167,9 +182,10 @@ def write_self_check(page):
 
 
 def write(book: Book):
-    names = ("Study", "Springs", "Model", "Site", "Self-check")
-    study, springs, model, site, check = (Page(book, name, landscape=True) for name in names)
+    names = ("Study", "Springs", "Model", "Site", "Ground", "Self-check")
+    study, springs, model, site, ground, check = (Page(book, name, landscape=True) for name in names)
     write_site(site)
+    write_real_ground(ground)
     write_springs(springs, *write_study(study))
     write_model(model)
     write_self_check(check)

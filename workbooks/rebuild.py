@@ -11,7 +11,7 @@ from xl_addin.terminal import progress_bars
 from .live import live_bytes
 
 FOLDER = Path(__file__).parent
-STUDIES = ("paper-a", "paper-b", "paper-c")
+STUDIES = ("paper-a", "paper-b", "paper-c", "sloping-raft", "clay-footing")
 TANK = api.Foundation("circle", 20, 0.6, 32000, 20, 80, "continues", founding_depth=0.5, water_table=2)
 
 

@@ -21,7 +21,7 @@ from .tables.sources import is_workbook
 from .tables.table import read_table
 
 if TYPE_CHECKING:
-    from georeduce_core.solution import Solution
+    from georeduce_core.solution import Curve, Solution
 
     from .cells.saved import Saved
     from .datasets import Design
@@ -36,6 +36,7 @@ __all__ = [
     "as_study",
     "build",
     "cases",
+    "curve",
     "export",
     "load_model",
     "load_study",
@@ -75,6 +76,13 @@ def solve(study: StudyLike, inputs: Mapping[str, float] | None = None) -> "Solut
     from georeduce_core import solution
 
     return solution.solve(as_study(study), inputs or {})
+
+
+def curve(study: StudyLike, inputs: Mapping[str, float] | None = None) -> "Curve":
+    """One case on Mohr–Coulomb ground, loaded to collapse: its curve, and the nonlinear springs that fit it."""
+    from georeduce_core import solution
+
+    return solution.curve(as_study(study), inputs or {})
 
 
 def train(study: StudyLike, seed: int = 0, progress: Progress = silent, jobs: int = 1) -> Model:

@@ -228,6 +228,9 @@ def solve(
         list[str] | None,
         typer.Option("--set", metavar="NAME=VALUE ...", help="A value for each ranged input."),
     ] = None,
+    curve: Annotated[
+        bool, typer.Option("--curve", help="Load Mohr–Coulomb ground to collapse, and fit nonlinear springs.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Solve one case by finite elements, and fit the springs."""
@@ -236,8 +239,12 @@ def solve(
 
     from . import api, terminal
 
-    checked = api.as_study(study)
-    solution = api.solve(checked, _values([*(settings or []), *context.args]))
+    checked, values = api.as_study(study), _values([*(settings or []), *context.args])
+    if curve:
+        found = api.curve(checked, values)
+        print(json.dumps(asdict(found)) if as_json else terminal.curve_text(found))
+        return
+    solution = api.solve(checked, values)
     print(json.dumps(asdict(solution)) if as_json else terminal.solution_text(checked, solution))
 
 

@@ -12,15 +12,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from georeduce_core import __version__
-from georeduce_core.dataset import batch_size, reduced_samples, solve_rows
-from georeduce_core.errors import InputError, OutputError
+from georeduce_core.dataset import batch_size, reduced_samples, try_rows
+from georeduce_core.errors import CollapseError, InputError, OutputError
 from georeduce_core.parallel import run_batches
 from georeduce_core.points import Points
 from georeduce_core.progress import Progress
-from georeduce_core.reference.elastic import reference_model
+from georeduce_core.reference.choice import reference_model
 from georeduce_core.sampling import Samples, latin_hypercube, plain_random, values_at
 from georeduce_core.study import Study
-from georeduce_core.units import KILO, RESULT_UNITS, Array
+from georeduce_core.units import KILO, Array
 
 from .files import check_csv, save, save_csv
 from .tables.headers import name_key
@@ -45,8 +45,14 @@ def _headings(study: Study) -> tuple[list[str], list[str]]:
     return inputs, [f"deflection_{n + 1} [mm]" for n in range(len(Points.of(study).marks))]
 
 
+def _elastic_only(study: Study) -> None:
+    if study.plastic:
+        raise InputError("another program's results cannot train a Mohr–Coulomb study, which needs collapse loads too")
+
+
 def write_cases(study: Study, count: int, output: Path, seed: int, design: Design, force: bool) -> None:
     """The inputs, where to read each deflection, and empty columns to put them in."""
+    _elastic_only(study)
     samples, (inputs, deflections) = _design(study, count, seed, design), _headings(study)
     positions = Points.of(study).array(study.case(samples.columns()), count)
     header = [*inputs, *(f"position_{n + 1} [m]" for n in range(len(deflections))), *deflections]
@@ -59,9 +65,14 @@ def write_reduced(study: Study, count: int, output: Path, seed: int, design: Des
     check_csv(output, force)
     samples, (inputs, headings) = _design(study, count, seed, design), _headings(study)
     springs, deflections = reduced_samples(study, samples, seed, DESIGNS[design])
+    trials = springs.results(study.sloping)
     known = [n for n, item in enumerate(study.inputs) if item.key in ("slab.width", "load.width", "load.pressure")]
-    header = [*(inputs[n] for n in known), *(f"{name} [{unit}]" for name, unit in RESULT_UNITS.items()), *headings]
-    parameters = (np.broadcast_to(getattr(springs, name), count) for name in RESULT_UNITS)
+    header = [
+        *(inputs[n] for n in known),
+        *(f"{name} [{unit}]" for name, unit in study.results.items() if name in trials),
+        *headings,
+    ]
+    parameters = (np.broadcast_to(values, count) for values in trials.values())
     columns = [*samples.table.T[known], *parameters, *(KILO * deflections.T)]
     save_csv(output, csv_text(header, list(map(number_cells, columns))), force)
 
@@ -97,8 +108,13 @@ class Sampling:
             raise OutputError(f"cannot use {folder}: {error.strerror}") from None
         done = self.count - sum(len(batches[n]) for n in todo)
         progress("Finite elements", done, self.count)
-        for n, deflections in run_batches(solve_rows, todo, jobs, scheduler):
+        for n, (deflections, errors) in run_batches(try_rows, todo, jobs, scheduler):
             columns = list(map(number_cells, [*batches[n].table.T, *(KILO * deflections.T)]))
+            if self.study.plastic:
+                words = (
+                    "collapse" if isinstance(e, CollapseError) else "no convergence" if e else "OK" for e in errors
+                )
+                columns += [list(words), [f"{KILO * error.reached:.6g}" if error else "" for error in errors]]
             save({parts[n]: csv_text(None, columns).encode()}, force=True)
             done += len(deflections)
             progress("Finite elements", done, self.count)
@@ -107,12 +123,13 @@ class Sampling:
 
     def _pieces(self, parts: list[Path]) -> Iterator[bytes]:
         inputs, deflections = _headings(self.study)
-        yield csv_text([*inputs, *deflections], []).encode()
+        yield csv_text([*inputs, *deflections, *["status", "pressure_reached [kPa]"] * self.study.plastic], []).encode()
         yield from map(Path.read_bytes, parts)
 
 
 def read_results(study: Study, path: Path, sheet: str | None = None) -> tuple[Samples, Array, list[int]]:
     """The cases, their deflections in m, and each row's number. Any doubtful cell refuses the whole table."""
+    _elastic_only(study)
     taken = {name_key(item.name) for item in study.inputs}
     numbers = range(1, len(Points.of(study).marks) + 1)
     aliases = [[a for a in (f"deflection_{n}", f"w_{n}", f"w{n}") if a not in taken] for n in numbers]

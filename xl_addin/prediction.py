@@ -19,9 +19,10 @@ class PredictedTable:
     table: Table
     numbers: Numbers
     prediction: Prediction
+    units: dict[str, str]
 
     def to_csv(self) -> str:
-        """The table's own columns, then k, G, EJ and the status. Inputs are written with decimal points."""
+        """The table's own columns, then k, G, EJ, the status and any further results, all with decimal points."""
         columns = []
         for place, cells in enumerate(zip(*self.table.rows, strict=True)):
             if place in self.numbers.as_written:
@@ -30,10 +31,12 @@ class PredictedTable:
             else:
                 columns.append(list(map(text_cell, cells)))
         columns += [number_cells(getattr(self.prediction, name)) for name in RESULT_UNITS]
+        further = self.prediction.further
         # Columns of an earlier run must not pass for this one's.
-        own = [f"old {h}" if Heading.parse(h).name in (*RESULT_UNITS, "status") else h for h in self.table.header]
-        results = [f"{name} [{unit}]" for name, unit in RESULT_UNITS.items()]
-        return csv_text([*own, *results, "status"], [*columns, self.prediction.status])
+        own = [f"old {h}" if Heading.parse(h).name in (*self.units, "status") else h for h in self.table.header]
+        k, G, EJ, *rest = (f"{name} [{unit}]" for name, unit in self.units.items())
+        columns += [self.prediction.status, *map(number_cells, further.values())]
+        return csv_text([*own, k, G, EJ, "status", *rest], columns)
 
 
 def predict_table(model: Model, path: str | Path, sheet: str | None = None) -> PredictedTable:
@@ -47,4 +50,4 @@ def predict_rows(model: Model, table: Table) -> PredictedTable:
     prediction = model.predict({name: np.where(doubtful, np.nan, v) for name, v in numbers.columns.items()})
     for position, doubt in numbers.doubts.items():
         prediction.status[position] = doubt
-    return PredictedTable(table, numbers, prediction)
+    return PredictedTable(table, numbers, prediction, model.study.results)

@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING
 from georeduce_core.progress import Progress
 from georeduce_core.study import Study
 from georeduce_core.surrogate.model import Model
-from georeduce_core.surrogate.record import VANISHING
-from georeduce_core.units import RESULT_UNITS
+from georeduce_core.units import PLASTIC_UNITS
 
-from .wording import checked_on, misfit_summary, origin, set_warning
+from .wording import checked_on, misfit_summary, note_on_g, origin, set_warning
 
 if TYPE_CHECKING:
-    from georeduce_core.solution import Solution
+    from georeduce_core.solution import Curve, Solution
 
 
 @contextmanager
@@ -45,13 +44,22 @@ def solution_text(study: Study, solution: "Solution") -> str:
     ):
         lines.append(f"{x:8.3f}{reference:16.4f}{reduced:14.4f}{'' if fitted else '  not fitted'}")
     lines += ["", f"{study.reduced.model.title()} best fit:"]
-    lines += [f"  {name:<12}{solution.parameters[name]:.5g} {unit}" for name, unit in RESULT_UNITS.items()]
+    rows = {name: f"{value:.5g} {study.results[name]}" for name, value in solution.parameters.items()}
     if "EJ" in study.reduced.unknowns:
-        lines[-1] += f", fitted: that of a slab {solution.equivalent_thickness_m:.3f} m thick"
+        rows["EJ"] += f", fitted: that of a slab {solution.equivalent_thickness_m:.3f} m thick"
     if "G" in study.reduced.unknowns:
-        lines.append(f"  edge spring {solution.edge_spring:.5g} MN/m per m of edge")
-    lines.append(f"  misfit      {solution.misfit:.2%} of the peak")
+        rows |= {name: f"{value:.5g} MN/m per m of edge" for name, value in solution.edge_springs.items()}
+    rows["misfit"] = f"{solution.misfit:.2%} of the peak"
+    lines += [f"  {name:<11} {text}" for name, text in rows.items()]
     return "\n".join([*lines, *filter(None, [set_warning(study)])])
+
+
+def curve_text(curve: "Curve") -> str:
+    lines = ["  pressure [kPa]  settlement [mm]"]
+    lines += [f"{p:16.2f}{w:17.3f}" for p, w in zip(curve.pressures_kPa, curve.settlements_mm, strict=True)]
+    lines += ["", "Collapse, and nonlinear Winkler springs, p = p_limit tanh(k_initial w / p_limit):"]
+    lines += [f"  {name:<12}{curve.parameters[name]:.5g} {unit}" for name, unit in PLASTIC_UNITS.items()]
+    return "\n".join([*lines, f"  misfit      {curve.misfit:.2%} of the collapse pressure"])
 
 
 def model_text(model: Model) -> str:
@@ -59,13 +67,10 @@ def model_text(model: Model) -> str:
     lines = [
         origin(model),
         f"Network error against the best fit, on {checked_on(model)}:",
-        "        median    worst" + (f"  worst of {corners.cases} trained corners" if corners else ""),
+        "               median    worst"
+        + (f"  worst of {corners.paths or corners.cases} trained corners" if corners else ""),
     ]
     for name, spread in errors.parameters.items():
         corner = f"{corners.parameters[name].worst:9.4%}" if corners else ""
-        lines.append(f"  {name:<3}{spread.median:9.4%}{spread.worst:9.4%}{corner}")
-    if errors.vanishing_g:
-        lines.append(
-            f"In {errors.vanishing_g} cases G moves the deflections by under {VANISHING:.0%}, and is judged by them."
-        )
-    return "\n".join([*lines, misfit_summary(model)])
+        lines.append(f"  {name:<10}{spread.median:9.4%}{spread.worst:9.4%}{corner}")
+    return "\n".join(filter(None, [*lines, note_on_g(errors), misfit_summary(model)]))

@@ -77,6 +77,12 @@ def GEO_FIT(study: Any, inputs: Any = None) -> Grid:
     return functions.fit_table(study, inputs)
 
 
+@worksheet_function(failures.curve, slow=True, study=_STUDY, inputs=_INPUTS)
+def GEO_CURVE(study: Any, inputs: Any = None) -> Grid:
+    """Loads Mohr-Coulomb ground to collapse: that pressure, and the nonlinear Winkler springs that fit the curve."""
+    return functions.curve_table(study, inputs)
+
+
 @worksheet_function(
     failures.reduced,
     positions=_POSITIONS,
@@ -94,7 +100,7 @@ def GEO_REDUCED(
 
 
 @worksheet_function(
-    failures.fit,
+    failures.backfit,
     positions=_POSITIONS,
     deflections="Your deflections at those positions, in mm, down positive.",
     EJ="The slab's bending stiffness, in MN m2/m; or the word fitted, to find it too.",

@@ -6,6 +6,7 @@ import numpy as np
 
 from .. import handbook
 from ..dataset import Dataset
+from ..errors import StudyError
 from ..parallel import one_thread
 from ..progress import Progress
 from ..reduced.fit import misfit
@@ -57,6 +58,10 @@ class Contest:
     def run(cls, subject: Study | Model, seeds: int, progress: Progress) -> "Contest":
         """A model stands for georeduce as it is; for a study, one is trained with each seed."""
         study = subject.study if isinstance(subject, Model) else subject
+        if study.plastic or study.sloping:
+            raise StudyError(
+                "the published recipe and the handbooks are for level elastic layers, and so is the report"
+            )
         recipes, models = [], [subject] if isinstance(subject, Model) else []
         with one_thread():
             for seed in range(seeds):
@@ -76,7 +81,7 @@ class Contest:
             BEST: [fresh.springs],
             "Vesić": [handbook.vesic(case)],
             "Vlasov": [handbook.vlasov(case)],
-            "Modified Vlasov": [handbook.modified_vlasov(case, loading)[0]],
+            **({} if case.circle else {"Modified Vlasov": [handbook.modified_vlasov(case, loading)[0]]}),
             "Horvath": [handbook.horvath(case)],
         }
         fitted = list(recipes[0].layout.points.fitted)

@@ -18,6 +18,7 @@ from ..sampling import latin_hypercube, plain_random, values_at
 from ..study import Study
 from ..study_file import built_in, parse_study
 from ..surrogate.layout import Layout
+from ..symbolic import Value
 from ..units import RESULT_UNITS, Array
 
 TRAINING, STOPPING, VERIFYING = 125, 25, 200
@@ -88,7 +89,11 @@ class Trials:
         slab = replace(case.slab, thickness=given.get("thickness"))
         ranges = {heads[name]: given[name] for name in ("k", "G") if name in given}
         ranges[{"thickness": "h [m]", "modulus": "E [MPa]"}[given["slab"]]] = given["range"]
-        return cls(ranges, lambda value: replace(case, slab=replace(slab, **{given["slab"]: value})).slab_stiffness)
+
+        def stiffness(value: Value) -> Value:
+            return replace(case, slab=replace(slab, **{given["slab"]: value})).slab_stiffness
+
+        return cls(ranges, stiffness)
 
     def draw(self, count: int, rng: np.random.Generator) -> Array:
         low, high = np.transpose(list(self.ranges.values()))

@@ -1,14 +1,14 @@
-"""The slab on springs by 24 cubic elements, for what the closed forms cannot do: zones of different k, and
+"""The slab on springs by 24 cubic elements, for what the closed forms cannot do: a k that varies, and
 circles in cells. It is solved by one sweep from the edge to the centre and back, so it needs no matrix functions.
 """
 
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from ..algebra import clip, dot, gauss
-from ..case import Case
 from ..symbolic import Value, choose, step
 from .springs import Loading
 
@@ -25,9 +25,8 @@ _MOMENTS = [[np.round((s * _WEIGHTS * _AT**power) @ s.T, 14) for power in (0, 1)
 Matrix = dict[tuple[int, int], Value]
 
 
-def stations(case: Case) -> list[Value]:
+def stations(edge: Value, load: Value, bending: Value) -> list[Value]:
     """Nodes that crowd about the load's edge and the slab's. Under a uniform load, node `INNER` stops short."""
-    edge, load, bending = case.half_width, case.load_half_width, step("bending length [m]", case.bending_length())
     short = step("edge band [m]", 1 / (2 / edge + 1 / (3 * bending)))
     middle = step("middle node [m]", load * (1 - short / edge * np.exp((load - edge) / short)))
     ratio = step("inner grading", 1 + middle / (2 * bending))
@@ -38,6 +37,11 @@ def stations(case: Case) -> list[Value]:
     first, last = step("first odds", before / (end - middle)), step("last odds", (edge - start) / after)
     outer = [end - (end - start) / (1 + first * (last / first) ** (n / OUTER)) for n in range(1, OUTER)]
     return [step(f"nodes [m]: {n}", x) for n, x in enumerate([0.0, *inner, middle, *outer, edge])]
+
+
+def within(inner: Value, outer: Value) -> Value:
+    """Linearly between an element's ends, at its Gauss points."""
+    return np.asarray(inner)[..., None] * (1 - _AT) + np.asarray(outer)[..., None] * _AT
 
 
 class Place(NamedTuple):
@@ -100,9 +104,11 @@ class Beam:
         shapes = (1 + 2 * t) * (1 - t) ** 2, width * t * (1 - t) ** 2, (3 - 2 * t) * t**2, width * t**2 * (t - 1)
         return Place(label, index, [step(f"{label}: shape {n}", shape) for n, shape in enumerate(shapes, 1)])
 
-    def on(self, k: list[Value], G: Value = 0.0, edge_spring: Value = 0.0, label: str = "") -> "Solved":
-        """With a k for each element."""
-        return Solved(self, k, G, edge_spring, label)
+    def on(
+        self, k: list[Value], G: Value = 0.0, edge_spring: Value = 0.0, label: str = "", added: Sequence[Value] = ()
+    ) -> "Solved":
+        """With a k for each element; and, in arrays only, any that is `added` at its Gauss points (the last axis)."""
+        return Solved(self, k, G, edge_spring, label, added)
 
 
 def _power(base: Value, exponent: int) -> Value:
@@ -110,13 +116,15 @@ def _power(base: Value, exponent: int) -> Value:
 
 
 class Solved:
-    def __init__(self, beam: Beam, k: list[Value], G: Value, edge_spring: Value, label: str) -> None:
+    def __init__(
+        self, beam: Beam, k: list[Value], G: Value, edge_spring: Value, label: str, added: Sequence[Value]
+    ) -> None:
         self.beam, self.k, self.G, self.edge_spring, self.label = beam, k, G, edge_spring, label
         loading = beam.loading
         # All that lies beyond a node acts on it as a 2×2 stiffness (ww, wθ, θθ) and a load (w, θ).
         twist = choose(loading.circle, loading.poisson * beam.stiffness, 0.0)
         self.beyond = [(edge_spring * beam.radii[-1], 0.0, twist, 0.0, 0.0)]
-        onward: list[tuple[list[Value], list[Value], Value]] = []
+        self._onward: list[tuple[list[Value], list[Value], Value]] = []
         for n in reversed(range(len(k))):
 
             def keep(name: str, value: Value, n: int = n) -> Value:
@@ -126,6 +134,11 @@ class Solved:
                 at: beam.bending[n][at] + G * beam.shearing[n][at] + k[n] * beam.bedding[n][at]
                 for at in beam.bending[n]
             }
+            if added:
+                varying = np.einsum(
+                    "ig,jg,...g->ij...", _SHAPES[0], _SHAPES[0] * _WEIGHTS, added[n] * within(*beam.radii[n : n + 2])
+                )
+                K = {(i, j): v + varying[i, j] * beam.widths[n] ** (1 + i % 2 + j % 2) for (i, j), v in K.items()}
             (ww, wt, tt, fw, ft), load = self.beyond[0], beam.loads[n]
             a, b = keep("pivot w", K[2, 2] + ww), keep("coupling", K[2, 3] + wt)
             c = keep("pivot θ", K[3, 3] + tt - b * b / a)
@@ -139,11 +152,15 @@ class Solved:
                     keep(f"beyond {i + 1}{j + 1}", v - a * p[i] * p[j] - c * q[i] * q[j]) for (i, j), v in left.items()
                 ),
             )
-            onward.insert(0, (p, q, b / a))
+            self._onward.insert(0, (p, q, b / a))
+        self.start_from(self.beyond[0][3] / self.beyond[0][0], 0.0)
 
-        self.deflections = [step(f"{label}node 0: w [m]", self.beyond[0][3] / self.beyond[0][0])]
-        self.slopes: list[Value] = [0.0]
-        for n, (p, q, coupling) in enumerate(onward, 1):
+    def start_from(self, centre: Value, slope: Value) -> None:
+        """Work outward from this deflection and slope."""
+        label = self.label
+        self.deflections = [step(f"{label}node 0: w [m]", centre)]
+        self.slopes = [slope]
+        for n, (p, q, coupling) in enumerate(self._onward, 1):
             w, slope = self.deflections[-1], self.slopes[-1]
             self.slopes.append(step(f"{label}node {n}: slope", q[2] - q[0] * w - q[1] * slope))
             self.deflections.append(
@@ -154,6 +171,12 @@ class Solved:
         w, slopes = self.deflections, self.slopes
         ends = [np.choose(place.element, values) for values in (w[:-1], slopes[:-1], w[1:], slopes[1:])]
         return step(f"{self.label}{place.label}: w [m]", dot(ends, place.shapes))
+
+    def at_gauss_points(self) -> Value:
+        """The deflections, as an array by element, with the points last."""
+        w, slopes = self.deflections, self.slopes
+        ends = [(w[n], h * slopes[n], w[n + 1], h * slopes[n + 1]) for n, h in enumerate(self.beam.widths)]
+        return np.array([np.stack(np.broadcast_arrays(*values), axis=-1) for values in ends]) @ _SHAPES[0]
 
     def moments(self) -> list[Value]:
         """The (radial) moment at each node, in MN·m/m."""

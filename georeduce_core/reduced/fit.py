@@ -4,7 +4,7 @@ The Pasternak fit can have two minima, at a small and at a large G. So the misfi
 range of √(G/k)/L with the other parameters at their best, and every promising dip is then followed down.
 """
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +25,9 @@ RESOLUTION = 1e-4
 
 OFFSET = 0.02
 """Keeps the logarithm of the spread finite as G vanishes."""
+
+STEEPEST = 4
+"""The largest |ln(k_right / k_left)|: a linear k must stay positive."""
 
 BATCH = 200
 Indices = NDArray[np.intp]
@@ -49,7 +52,7 @@ def misfit(reference: Array, reduced: Array) -> Array:
 def best_fit(
     loading: Loading, points: Array, deflections: Array, stiffness: Value, unknowns: tuple[str, ...]
 ) -> BestFit:
-    """Fit `unknowns` ("k", and any of "G" and "EJ") to deflections in m, a row per case.
+    """Fit `unknowns` ("k", and any of "G", "EJ" and "tilt") to deflections in m, a row per case.
 
     `stiffness` is the slab's actual EJ, which stands unless it is an unknown.
     """
@@ -58,8 +61,8 @@ def best_fit(
     parts = [search.run(np.arange(start, min(start + BATCH, count))) for start in range(0, count, BATCH)]
     found, cost = (np.concatenate([part[n] for part in parts]) for n in (0, 1))
     springs = search.springs(np.arange(count), found[None])
-    k, G, EJ = (np.broadcast_to(v, (1, count, 1)).flatten() for v in (springs.k, springs.G, springs.EJ))
-    return BestFit(Springs(k, G, EJ), np.sqrt(cost), [reason for part in parts for reason in part[2]])
+    flat = Springs(*(np.broadcast_to(v, (1, count, 1)).flatten() for v in astuple(springs)))
+    return BestFit(flat, np.sqrt(cost), [reason for part in parts for reason in part[2]])
 
 
 def _dips(costs: Array) -> NDArray[np.bool_]:
@@ -71,7 +74,8 @@ def _dips(costs: Array) -> NDArray[np.bool_]:
 class _Search:
     """A trial is a row of ln(k + √(kG)/L), ln(√(G/k)/L + OFFSET) and ln EJ, with its case's number alongside.
 
-    These are better conditioned than k and G: the first is all that a rigid slab feels.
+    These are better conditioned than k and G: the first is all that a rigid slab feels. On sloping ground the
+    level fit comes first, and ln(k_right / k_left) then joins the row.
     """
 
     def __init__(
@@ -89,12 +93,14 @@ class _Search:
         stiffness = np.exp(bending) if self.fit_stiffness else self.stiffness[cases, None]
         spread = OFFSET * np.expm1(spreading - np.log(OFFSET))
         k = np.exp(bedding) / (1 + spread)
-        return Springs(k, k * (spread * self.loading.rows(cases).half_width) ** 2, stiffness)
+        tilt = np.tanh(trials[..., 3, None] / 2) if trials.shape[-1] > 3 else 0.0
+        return Springs(k, k * (spread * self.loading.rows(cases).half_width) ** 2, stiffness, tilt)
 
     def shape(self, cases: Indices, trials: Array) -> Array:
         """Deflections, scaled so that the sum of squared residuals is the misfit squared."""
-        response = self.loading.rows(cases).on(self.springs(cases, trials))
-        return response.deflection(self.points[cases]) / self.scale[cases]
+        loading, springs, x = self.loading.rows(cases), self.springs(cases, trials), self.points[cases]
+        found = loading.deflection(springs, x) if trials.shape[-1] > 3 else loading.on(springs).deflection(np.abs(x))
+        return found / self.scale[cases]
 
     def run(self, cases: Indices) -> tuple[Array, Array, list[str]]:
         spreads = SPREADS if self.pasternak else SPREADS[:1]
@@ -116,7 +122,10 @@ class _Search:
             rivals &= scanned < 100 * cost[:, None] + (100 * RESOLUTION) ** 2
             starts = np.concatenate([found[:, None], scan], axis=1)
             found, cost = self.deepest(cases, starts, np.insert(rivals, 0, True, axis=1), free)
-        return found, cost, self.diagnose(cases, found, free, trace, traced - cost[:, None])
+        trouble = self.diagnose(cases, found, free, trace, traced - cost[:, None])
+        if self.loading.sloping:
+            found, cost = self.descend(cases, np.pad(found, ((0, 0), (0, 1))), [*free, 3], 50, 1e-5)
+        return found, cost, trouble
 
     def deepest(self, cases: Indices, starts: Array, chosen: NDArray[np.bool_], free: list[int]) -> tuple[Array, Array]:
         """Descend from the chosen of each case's starts, and keep the best end."""
@@ -153,16 +162,17 @@ class _Search:
 
     def linearise(self, cases: Indices, trials: Array, free: list[int]) -> tuple[Array, Array]:
         """Residuals (trials, points), and their derivatives (trials, free, points)."""
-        nudge = 1e-6
-        shapes = self.shape(cases, trials + nudge * np.eye(4, 3, -1)[[0, *np.add(free, 1)], None])
+        width = trials.shape[-1]
+        nudge = 1e-4 if width > 3 else 1e-6  # The tilted beam has more round-off than a closed form.
+        shapes = self.shape(cases, trials + nudge * np.eye(width + 1, width, -1)[[0, *np.add(free, 1)], None])
         return shapes[0] - self.target[cases], (shapes[1:] - shapes[0]).swapaxes(0, 1) / nudge
 
     def descend(
         self, cases: Indices, trials: Array, free: list[int], steps: int, precision: float = 1e-6
     ) -> tuple[Array, Array]:
         """Levenberg–Marquardt within bounds. Each trial has its own damping and stops by itself."""
-        low = np.array([-30, np.log(OFFSET), -30])[free]
-        high = np.array([30, np.log(SPREADS[-1] + OFFSET), 40])[free]
+        low = np.array([-30, np.log(OFFSET), -30, -STEEPEST])[free]
+        high = np.array([30, np.log(SPREADS[-1] + OFFSET), 40, STEEPEST])[free]
         trials = trials.copy()
         residual, slopes = self.linearise(cases, trials, free)
         cost, damping = np.vecdot(residual, residual), np.full(cases.size, 1e-4)

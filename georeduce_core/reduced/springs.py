@@ -8,6 +8,7 @@ import numpy as np
 from ..case import Case, area
 from ..study import Study
 from ..symbolic import Symbol, Value, choose, step
+from ..units import RESULT_UNITS, SLOPING_UNITS
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,19 @@ class Springs:
     k: Value
     G: Value
     EJ: Value
+    tilt: Value = 0.0
+    """On sloping ground k is the centre's, and grows linearly by this fraction to the right edge."""
+
+    @property
+    def k_left(self) -> Value:
+        return self.k * (1 - self.tilt)
+
+    @property
+    def k_right(self) -> Value:
+        return self.k * (1 + self.tilt)
+
+    def results(self, sloping: bool) -> dict[str, Value]:
+        return {name: getattr(self, name) for name in (*RESULT_UNITS, *(SLOPING_UNITS if sloping else ()))}
 
 
 class Response(Protocol):
@@ -48,6 +62,7 @@ class Loading:
     circle: Value = False
     poisson: Value = 0.0
     """The slab's. It matters at a circle's edge only."""
+    sloping: bool = False
 
     @classmethod
     def of(cls, study: Study, case: Case) -> "Loading":
@@ -55,7 +70,9 @@ class Loading:
 
     @classmethod
     def patch(cls, case: Case) -> "Loading":
-        return cls(case.half_width, case.load_half_width, case.force, False, case.circle, case.slab.poisson)
+        return cls(
+            case.half_width, case.load_half_width, case.force, False, case.circle, case.slab.poisson, case.sloping
+        )
 
     def rows(self, index: Value) -> "Loading":
         """Some of many cases, as columns that broadcast against a row of points each."""
@@ -78,6 +95,11 @@ class Loading:
         reach = step("βR", self.half_width * self._decay(springs))
         return straight * choose(self.circle, _scaled_k(1, reach) / _scaled_k(0, reach), 1.0)
 
+    def edge_springs(self, springs: Springs) -> dict[str, Value]:
+        """By name: one, or on sloping ground one for each side."""
+        sides = {"left edge": springs.k_left, "right edge": springs.k_right} if self.sloping else {"edge": springs.k}
+        return {f"{side} spring": self.edge_spring(replace(springs, k=k)) for side, k in sides.items()}
+
     def beside(self, springs: Springs, x: Value) -> Value:
         """The ground's deflection at x over the edge's; 1 under the slab."""
         decay, far = self._decay(springs), np.maximum(x, self.half_width)
@@ -91,7 +113,13 @@ class Loading:
     def _decay(springs: Springs) -> Value:
         return step("√(k/G) [1/m]", np.sqrt(springs.k / np.maximum(springs.G, 1e-12 * springs.k)))
 
+    def deflection(self, springs: Springs, x: Value) -> Value:
+        from .tilted import tilted_deflection
+
+        return tilted_deflection(self, springs, x) if self.sloping else self.on(springs).deflection(x)
+
     def on(self, springs: Springs) -> Response:
+        """With no tilt."""
         from .circle import Circle
         from .strip import Strip
 

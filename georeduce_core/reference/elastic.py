@@ -1,13 +1,11 @@
 """A study's elastic reference model: the coarsest mesh that a finer one confirms."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from ..case import Case
 from ..errors import SolveError
-from ..parallel import one_thread
 from ..points import Points
 from ..sampling import corners, latin_hypercube, values_at
 from ..study import Study
@@ -35,22 +33,16 @@ class Elastic:
         return solve(case, self.plan.mesh(case)).deflections(points)
 
 
-def _probes(study: Study) -> list[Case]:
+def probes(study: Study) -> list[Case]:
     """Cases that span the study's ranges. They depend on no seed, so a study has one mesh."""
     count, rng = len(study.inputs), np.random.default_rng(0)
     fractions = np.vstack([corners(count, 16, rng), latin_hypercube(count, count, rng)])
     return [study.case(values) for values in values_at(study, fractions).rows()]
 
 
-@lru_cache(maxsize=64)
-def reference_model(study: Study) -> Elastic:
-    with one_thread():
-        return _refine(study)
-
-
-def _refine(study: Study) -> Elastic:
+def elastic_model(study: Study) -> Elastic:
     """Refine until the deflections at the study's points stop changing."""
-    cases, points = _probes(study), Points.of(study)
+    cases, points = probes(study), Points.of(study)
     coarse: tuple[Elastic, Array] | None = None
     for level in LEVELS:
         model = Elastic(Plan.covering(cases, level))

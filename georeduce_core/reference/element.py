@@ -2,7 +2,7 @@
 
 In plane strain, the stiffness of a rectangle dx × dz is a weighted sum of six constant matrices: λ and μ, each
 times dz/dx, 1 and dx/dz. Around an axis the hoop strain joins in and the weights vary with the radius, so each
-column of Gauss points keeps matrices of its own.
+column of Gauss points keeps matrices of its own. So it does on sloping layers, where the element is a trapezoid.
 """
 
 from collections.abc import Iterator
@@ -15,24 +15,22 @@ from numpy.typing import NDArray
 from skfem import Basis, DiscreteField, ElementLinePp, ElementQuadP, ElementVector, MeshQuad
 from skfem.models.elasticity import lame_parameters, linear_elasticity
 
+from ..symbolic import Value
 from ..units import Array
 
 Indices = NDArray[np.intp]
-X, Z, HOOP = range(3)
+X, Z, HOOP, DROP, SPREAD = range(5)
+"""Kinds of derivative. In a trapezoid ∂/∂x takes in ∂/∂η as its top drops, and η ∂/∂η as its height grows."""
+
+KINDS = {"strip": (X, Z), "circle": (X, Z, HOOP), "sloping": (X, Z, DROP, SPREAD)}
 
 
-@dataclass(frozen=True)
-class Element:
-    """Unknowns on the rectangle's rim come first, then the interior ones, which are condensed away."""
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """Where an element's unknowns are, those on its rim first."""
 
     order: int
     circle: bool
-    constants: Array
-    """(terms, n, n)."""
-    terms: Indices
-    """(3, terms): each one's Lamé parameter (λ or μ), and its two kinds of derivative (X, Z or HOOP)."""
-    stations: Array
-    """Each term's place along x, from 0 to 1."""
     places: Indices
     """(3, n): each unknown's place along x and along z (both 0 … order, the ends being vertices), and component."""
     edge_polynomials: Array
@@ -54,14 +52,32 @@ class Element:
             plain = start[:, None] * plain + width[:, None] * part ** (powers + 1) / (powers + 1)
         return width[:, None] * plain @ self.edge_polynomials
 
-    def stiffness(self, start: Array, dx: Array, dz: Array, modulus: Array, poisson: Array) -> tuple[Array, Array]:
-        """The rim matrices, the interiors being free of load; and what gives the interior unknowns from the rim's."""
-        radius = start + dx * self.stations[:, None] if self.circle else np.ones((self.stations.size, 1))
-        lengths = np.array(np.broadcast_arrays(dx, dz, radius))
+
+@dataclass(frozen=True, eq=False)
+class Element(Shape):
+    """Its interior unknowns are condensed away."""
+
+    constants: Array
+    """(terms, n, n)."""
+    terms: Indices
+    """(3, terms): each one's Lamé parameter (λ or μ), and its two kinds of derivative."""
+    stations: Array
+    """Each term's place along x, from 0 to 1."""
+
+    def stiffness(
+        self, start: Array, dx: Array, dz: Array, modulus: Array, poisson: Array, drop: Value, spread: Value
+    ) -> tuple[Array, Array]:
+        """The rim matrices, the interiors being free of load; and what gives the interior unknowns from the rim's.
+
+        dz is the left side's height. The right side starts lower by `drop`, and is higher by `spread`.
+        """
+        at = self.stations[:, None]
+        radius, dz = start + dx * at if self.circle else 1.0, dz + spread * at
+        scales = np.array(np.broadcast_arrays(1 / dx, 1 / dz, 1 / radius, -drop / (dx * dz), -spread / (dx * dz)))
         lame, first, second = self.terms
         each = np.arange(lame.size)
         weights = np.array(lame_parameters(modulus, poisson))[lame] * radius * dx * dz
-        weights /= lengths[first, each] * lengths[second, each]
+        weights *= scales[first, each] * scales[second, each]
         size, rim = self.constants.shape[1], 8 * self.order
         full = (weights.T @ self.constants.reshape(lame.size, -1)).reshape(-1, size, size)
         coupling = full[:, rim:, :rim]
@@ -69,24 +85,26 @@ class Element:
         return full[:, :rim, :rim] + coupling.mT @ interior, interior
 
 
-def _terms(square: Basis, lame: int, circle: bool) -> Iterator[tuple[Array, tuple[int, int, int], float]]:
-    """The weak form on the unit square, split by its derivatives and, for a circle, by its columns of points."""
+def _terms(square: Basis, lame: int, kind: str) -> Iterator[tuple[Array, tuple[int, int, int], float]]:
+    """The weak form on the unit square, split by its derivatives and, but for a strip, by its columns of points."""
     form, fields = linear_elasticity(1.0 - lame, float(lame)).form, [field for (field,) in square.basis]
-    gradients = np.zeros((3, 3, 3, len(fields), square.X.shape[1]))
+    gradients = np.zeros((5, 3, 3, len(fields), square.X.shape[1]))
     for axis in (X, Z):
         gradients[axis, :2, axis] = np.concatenate([field.grad[:, axis] for field in fields], axis=1)
     gradients[HOOP, 2, 2] = np.concatenate([np.asarray(field)[0] for field in fields])
-    size = 3 if circle else 2
-    for first, second in combinations_with_replacement(range(size), 2):
+    gradients[DROP, :, X] = gradients[Z, :, Z]
+    gradients[SPREAD] = gradients[DROP] * square.X[1]
+    size, varies = 3 if kind == "circle" else 2, kind != "strip"
+    for first, second in combinations_with_replacement(KINDS[kind], 2):
         trial, test = gradients[first, :size, :size], gradients[second, :size, :size]
         density = form(DiscreteField(grad=trial[:, :, :, None]), DiscreteField(grad=test[:, :, None]), None)
-        for station in np.unique(square.X[0]) if circle else [0.0]:
-            part = density @ (square.dx[0] * ((square.X[0] == station) | (not circle)))
+        for station in np.unique(square.X[0]) if varies else [0.0]:
+            part = density @ (square.dx[0] * ((square.X[0] == station) | (not varies)))
             yield part if first == second else part + part.T, (lame, first, second), station
 
 
 @cache
-def element(order: int, circle: bool = False) -> Element:
+def element(order: int, kind: str = "strip") -> Element:
     """The element of that polynomial order, 3 or more."""
     line, quad = ElementLinePp(order), ElementQuadP(order)
     at = np.linspace(0, 1, order + 1)
@@ -104,14 +122,14 @@ def element(order: int, circle: bool = False) -> Element:
 
     # The volume term takes one Gauss point fewer each way, so nearly incompressible soil does not lock.
     squares = (Basis(MeshQuad(), ElementVector(quad), intorder=2 * order + extra) for extra in (-1, 1))
-    found = (term for lame, square in enumerate(squares) for term in _terms(square, lame, circle))
+    found = (term for lame, square in enumerate(squares) for term in _terms(square, lame, kind))
     constants, terms, stations = map(np.array, zip(*found, strict=True))
     return Element(
         order,
-        circle,
+        kind == "circle",
+        places[:, rim_first],
+        np.linalg.solve(np.vander(at, increasing=True), shapes.T),
         constants[:, rim_first][:, :, rim_first].copy(),
         terms.T,
         stations,
-        places[:, rim_first],
-        np.linalg.solve(np.vander(at, increasing=True), shapes.T),
     )

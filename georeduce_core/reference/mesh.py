@@ -30,6 +30,12 @@ class Level:
 LEVELS = (Level(4, 1, 1), Level(5, 1.15, 6), Level(6, 1.3, 36), Level(7, 1.45, 200), Level(8, 1.6, 1000))
 """Each is about five times as accurate as the one before."""
 
+PLASTIC = Level(2, 4.4, 30)
+"""For Mohr–Coulomb ground, whose collapse starts at the slab's edge wherever the load stands."""
+
+NON_ASSOCIATED = Level(2, 3, 15)
+"""Such flow gathers into bands one element thick, so a finer mesh costs much and settles little."""
+
 # Size ratios of neighbouring elements at density 1.
 TOWARD_EDGE, TOWARD_LOAD, BESIDE, DOWNWARD = 5.0, 2.2, 4.0, 6.0
 
@@ -43,6 +49,18 @@ class Mesh:
     slab_columns: int
     rows: tuple[int, ...]
     """In the slab, then in each layer."""
+    slab_start: int = 0
+    """The slab's first column; 0 in a half model."""
+    z_left: Array | None = None
+    """On sloping ground, `z` holds right of the slab, and this left of it."""
+
+    @property
+    def slab(self) -> tuple[int, int, int]:
+        return self.slab_start, self.slab_start + self.slab_columns, self.rows[0]
+
+    @property
+    def counts(self) -> tuple[int, int]:
+        return self.x.size - 1, self.z.size - 1
 
 
 @dataclass(frozen=True)
@@ -55,10 +73,15 @@ class Plan:
     @classmethod
     def covering(cls, cases: Iterable[Case], level: Level) -> "Plan":
         """With enough elements for the most demanding of the cases."""
-        needs = np.max([[part.need[-1] for part in _stretches(case, level)] for case in cases], axis=0)
+        sides = (side for case in cases for side in case.sides())
+        needs = np.max([[part.need[-1] for part in _stretches(side, level)] for side in sides], axis=0)
         return cls(level, tuple(ceil(level.density * need) for need in needs))
 
     def mesh(self, case: Case) -> Mesh:
+        if case.sloping:
+            left, right = map(self.mesh, case.sides())
+            x = np.append(-left.x[:0:-1], right.x)
+            return Mesh(right.order, x, right.z, 2 * right.slab_columns, right.rows, self.counts[1], left.z)
         stretches = _stretches(case, self.level)
         under, beside, *rows = (part.nodes(n) for part, n in zip(stretches, self.counts, strict=True))
         x = case.half_width + np.concatenate([[-case.half_width], under, beside])
@@ -105,11 +128,12 @@ def _stretches(case: Case, level: Level) -> list[_Stretch]:
     overhang = edge - case.load_half_width
     scale = 1 / (1 / edge + 1 / bending + 1 / depths[-1])
     # An edge that the load hardly reaches is hardly singular.
-    core = scale / (8 + 125 * exp(-overhang / (2 * bending))) / level.sharpness
+    plastic = level.order == PLASTIC.order
+    core = scale / (1 if plastic else 8 + 125 * exp(-overhang / (2 * bending))) / level.sharpness
 
     # Under a small disc the deflection goes as r² ln r, which the bending length alone does not resolve.
     near_load = 1 / (1 / bending + 1 / case.load_half_width) if case.circle else bending
-    far = level.density * _far_side(case) if case.side is None else case.side - edge
+    far = (1 if plastic else level.density) * _far_side(case) if case.side is None else case.side - edge
     # The stiffer the slab is than the soil, the less the singularity strains it.
     slab_core = core * (1 + case.slab.modulus / case.layers[0].modulus)
     slab = case.slab.thickness
@@ -117,7 +141,7 @@ def _stretches(case: Case, level: Level) -> list[_Stretch]:
         _toward_both(edge, core, TOWARD_EDGE, overhang, near_load),
         _geometric(0, far, core, BESIDE),
         _toward_both(slab, slab_core, DOWNWARD, slab, 4 * case.load_half_width)
-        if case.circle
+        if case.circle and not plastic
         else _geometric(-slab, 0, slab_core, DOWNWARD),
         *(_geometric(top, bottom, core, DOWNWARD) for top, bottom in pairwise(depths)),
     ]

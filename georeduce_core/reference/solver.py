@@ -5,15 +5,22 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg.lapack import dpbsv
 
+from ..algebra import summed
 from ..case import Case
 from ..errors import SolveError
+from ..symbolic import Value
 from ..units import Array
-from .element import Element, Indices, element
+from .element import Element, Indices, Shape, element
 from .mesh import Mesh
 from .topology import Topology, topology
 
 BALANCE = 1e-4
 """A tenth of the promised accuracy: round-off that upsets the balance of forces by more spoils the result."""
+
+ROUND_OFF = (
+    "the finite-element solution is lost in round-off: the contrast in stiffness or size between the slab and the "
+    "layers is too great"
+)
 
 
 @dataclass(frozen=True)
@@ -33,44 +40,61 @@ class Solved:
     """The whole vertical force on the rigid base, in the unit of `Case.force`."""
 
     def deflections(self, points: Array) -> Array:
-        """In m, down positive, at these distances from the centre. Nothing moves beyond a far side."""
-        column, local = locate(self.mesh.x, points)
-        return np.vecdot(self.element.shapes(local), self.displacements[self.grid.surface[column]])
+        return surface_deflections(self.mesh, self.element, self.grid, self.displacements, points)
+
+
+def surface_deflections(mesh: Mesh, shape: Shape, grid: Topology, displacements: Array, points: Array) -> Array:
+    """In m, down positive, at these distances from the centre. Nothing moves beyond a far side."""
+    column, local = locate(mesh.x, points)
+    return np.vecdot(shape.shapes(local), displacements[grid.surface[column]])
 
 
 def locate(nodes: Array, points: Array) -> tuple[Indices, Array]:
     """Each point's element, and its place in it from 0 to 1."""
-    points = np.minimum(points, nodes[-1])
+    points = np.maximum(np.minimum(points, nodes[-1]), nodes[0])
     column = np.minimum(np.searchsorted(nodes, points, side="right"), nodes.size - 1) - 1
     return column, (points - nodes[column]) / (nodes[column + 1] - nodes[column])
 
 
+def load_vector(case: Case, mesh: Mesh, shape: Shape, grid: Topology) -> Array:
+    """The load is integrated exactly over the part of each element that it covers, so its edge needs no node."""
+    nodes = mesh.x[mesh.slab_start :][: mesh.slab_columns + 1]
+    start, dx = nodes[:-1], np.diff(nodes)
+
+    def left_of(x: float) -> Array:
+        return shape.edge_integrals(start, dx, np.clip((x - start) / dx, 0, 1))
+
+    covered = left_of(case.load_half_width) - (left_of(-case.load_half_width) if case.sloping else 0)
+    return summed(grid.slab_top.ravel(), case.pressure * covered.ravel(), grid.size)
+
+
+def _heights(case: Case, mesh: Mesh, grid: Topology) -> tuple[Array, Value, Value]:
+    """Of each element's left side; how far its top drops across it; and how much its height grows."""
+    if mesh.z_left is None:
+        return np.diff(mesh.z)[grid.row], 0.0, 0.0
+    share = np.clip((1 + mesh.x / case.half_width) / 2, 0, 1)[:, None]
+    z = mesh.z_left + share * (mesh.z - mesh.z_left)
+    at = grid.column, grid.row
+    return np.diff(z)[at], np.diff(z, axis=0)[at], np.diff(np.diff(z), axis=0)[at]
+
+
 def solve(case: Case, mesh: Mesh) -> Solved:
-    """Solve the half model. z points down, so the load and the deflections are both positive."""
-    dx, dz = np.diff(mesh.x), np.diff(mesh.z)
-    shape = element(mesh.order, case.circle)
-    grid = topology(mesh.order, (mesh.slab_columns, mesh.rows[0]), (dx.size, dz.size), case.bonded)
+    """z points down, so the load and the deflections are both positive."""
+    shape = element(mesh.order, "circle" if case.circle else "sloping" if case.sloping else "strip")
+    grid = topology(shape, mesh.slab, mesh.counts, case.bonded)
     bands = np.array([(band.modulus, band.poisson) for band in (case.slab, *case.layers)], dtype=float)
     modulus, poisson = np.repeat(bands, mesh.rows, axis=0)[grid.row].T
-    matrices, interior = shape.stiffness(mesh.x[grid.column], dx[grid.column], dz[grid.row], modulus, poisson)
-    band = np.bincount(grid.target, matrices.take(grid.source), grid.size * grid.bandwidth)
+    dx, (dz, drop, spread) = np.diff(mesh.x)[grid.column], _heights(case, mesh, grid)
+    matrices, interior = shape.stiffness(mesh.x[grid.column], dx, dz, modulus, poisson, drop, spread)
+    load = load_vector(case, mesh, shape, grid)
 
-    # The load is integrated exactly over the part of each element that it covers, so its edge needs no node.
-    top = slice(mesh.slab_columns)
-    covered = np.clip((case.load_half_width - mesh.x[top]) / dx[top], 0, 1)
-    forces = case.pressure * shape.edge_integrals(mesh.x[top], dx[top], covered)
-    load = np.bincount(grid.slab_top.ravel(), forces.ravel(), grid.size)
-
-    _, free, failed = dpbsv(band.reshape(grid.size, -1).T, load, lower=True, overwrite_ab=True)
+    _, free, failed = dpbsv(grid.band(matrices), load, lower=True, overwrite_ab=True)
     displacements = np.append(free, 0.0)
 
     internal = np.vecdot(matrices, displacements[grid.unknowns][:, None])
-    whole = 2 * np.pi if case.circle else 2  # The model is a radian of a circle, or half of a strip.
+    whole = 2 * np.pi if case.circle else 1 if case.sloping else 2  # A circle's model is one radian of it.
     reaction = -whole * float(internal.take(grid.base_vertices).sum())
     residual = np.bincount(grid.unknowns.ravel(), internal.ravel())[:-1] - load
     if failed or not max(abs(reaction - case.force), np.abs(residual).max()) <= BALANCE * case.force:
-        raise SolveError(
-            "the finite-element solution is lost in round-off: the contrast in stiffness or size between the "
-            "slab and the layers is too great"
-        )
+        raise SolveError(ROUND_OFF)
     return Solved(mesh, shape, grid, displacements, interior, internal, reaction)

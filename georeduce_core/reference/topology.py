@@ -8,12 +8,14 @@ from functools import lru_cache
 
 import numpy as np
 
-from .element import Indices, element
+from ..algebra import summed
+from ..units import Array
+from .element import Indices, Shape
 
 
 @dataclass(frozen=True)
 class Topology:
-    """Rows run from the top of the slab down, columns from the centre out. A fixed unknown has number `size`."""
+    """Rows run from the top of the slab down, columns from left to right. A fixed unknown has number `size`."""
 
     size: int
     bandwidth: int
@@ -30,20 +32,27 @@ class Topology:
     base_vertices: Indices
     """Where in the flat `unknowns` the vertical supports of the base are."""
 
+    def band(self, matrices: Array) -> Array:
+        """Symmetric element matrices, assembled."""
+        flat = summed(self.target, matrices.take(self.source), self.size * self.bandwidth)
+        return flat.reshape(self.size, -1).T
+
 
 @lru_cache(maxsize=16)
-def topology(order: int, slab: tuple[int, int], whole: tuple[int, int], bonded: bool) -> Topology:
-    """For (columns, rows) of elements in the slab, and in the whole grid that holds slab and soil."""
-    (slab_columns, slab_rows), (columns, rows) = slab, whole
+def topology(shape: Shape, slab: tuple[int, int, int], whole: tuple[int, int], bonded: bool) -> Topology:
+    """For the slab's first column, its end and its rows; and the (columns, rows) of the grid that holds it all."""
+    (slab_start, slab_end, slab_rows), (columns, rows), order = slab, whole, shape.order
     column, row = np.divmod(np.arange(columns * rows), rows)
-    present = (row >= slab_rows) | (column < slab_columns)
+    present = (row >= slab_rows) | ((column >= slab_start) & (column < slab_end))
     column, row = column[present], row[present]
 
-    place_x, place_z, vertical = element(order).rim
+    place_x, place_z, vertical = shape.rim
     i, j = order * column[:, None] + place_x, order * row[:, None] + place_z
     in_slab = (row < slab_rows)[:, None]
     slides = in_slab & (j == order * slab_rows) & (vertical == 0) & (not bonded)
     fixed = (j == order * rows) | ((vertical == 0) & ((i == 0) | (i == order * columns)))
+    if slab_start and not bonded:  # With no axis to hold it, a smooth slab is held at its top's centre.
+        fixed |= (vertical == 0) & (j == 0) & (i == order * ((slab_start + slab_end) // 2))
 
     # Number line by line across the grid's shorter side, which keeps the band narrow.
     along, across = (i, j) if rows <= columns else (j, i)

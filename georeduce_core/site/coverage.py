@@ -8,7 +8,8 @@ import numpy as np
 from .. import units
 from ..surrogate.network import Signals
 from ..symbolic import Value, choose
-from .ground import NO_WATER, Job
+from ..units import NO_WATER
+from .ground import Job
 
 SLACK = 1e-9
 """Lets a value that was converted from other units touch a limit."""

@@ -7,17 +7,11 @@ import numpy as np
 
 from ..case import Case, Material, area
 from ..symbolic import Value, choose, step
-from ..units import KILO
+from ..units import KILO, NO_WATER, WATER
 
 CONCRETE_POISSON = 0.2
-WATER = 9.81
-"""kN/m³."""
-
 STRESS_RATIO = 0.2
 """Below where the added stress falls to this much of the effective overburden, the ground counts as rigid."""
-
-NO_WATER = 10_000.0
-"""A water table too deep to matter."""
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,8 @@ class Places:
         points = [step(f"point {n}: x [m]", x) for n, x in enumerate(DEFAULT_POINTS.positions(case), 1)]
         bending = step("bending length [m]", case.bending_length())
         reach = step("reach [m]", np.minimum(case.half_width, case.load_half_width + OVERHANG * bending))
-        return cls(points[:UNDER_SLAB], points[UNDER_SLAB:], stations(case), bending, reach)
+        nodes = stations(case.half_width, case.load_half_width, bending)
+        return cls(points[:UNDER_SLAB], points[UNDER_SLAB:], nodes, bending, reach)
 
     @property
     def outer_tenth(self) -> Value:

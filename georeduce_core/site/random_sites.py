@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from .ground import NO_WATER, Job, Stratum
+from ..units import NO_WATER
+from .ground import Job, Stratum
 
 Rng = np.random.Generator
 

@@ -97,7 +97,7 @@ def train_on(
             networks, Dataset.fitted(study, Samples(samples.names, samples.table[held]), deflections[held])
         )
 
-    allowed = NOISE_ALLOWANCE * study.build.tolerance
+    allowed = NOISE_ALLOWANCE * study.tolerance
     missed = {"worst deflection": errors.deflections.worst}
     missed |= {f"median {name}": spread.median for name, spread in errors.parameters.items()}
     name = max(missed, key=missed.__getitem__)

@@ -15,8 +15,8 @@ from ..errors import InputError, ModelError
 from ..sampling import Samples, values_at
 from ..schema import Section, describe
 from ..study import Study
-from ..units import RESULT_UNITS, Array
-from .networks import Networks
+from ..units import Array, show
+from .networks import Networks, Pass
 from .record import Errors
 
 FORMAT, VERSION = "georeduce-model", 1
@@ -25,6 +25,7 @@ AGREEMENT = 1e-9
 """Between any two evaluations of a model, relative. Round-off through the networks is some 1e-12."""
 
 CHUNK = 10_000
+OVERLOADED = "the pressure must be at most ", " kPa: two thirds of the predicted collapse pressure"
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ class Prediction:
     G: Array
     EJ: Array
     status: list[str]
+    further: dict[str, Array]
+    """On sloping or Mohr–Coulomb ground, the rest of `Study.results`."""
 
 
 class Model(Section):
@@ -50,8 +53,8 @@ class Model(Section):
     """On fresh cases or rows held out, used for nothing else."""
     corner_errors: Errors | None = None
     """On the corners of the ranges, which were trained on."""
-    checks: tuple[tuple[float, float, float], ...]
-    """k, G and EJ of the `check_cases`, as they came out at training."""
+    checks: tuple[tuple[float, ...], ...]
+    """The results of the `check_cases`, as they came out at training."""
     networks: Networks
 
     @classmethod
@@ -75,7 +78,7 @@ class Model(Section):
             training_cases=training_cases,
             errors=errors,
             corner_errors=corners,
-            checks=_evaluate(study, networks, check_cases(study)).tolist(),
+            checks=_check_results(study, networks).tolist(),
             networks=networks,
         )
 
@@ -85,7 +88,7 @@ class Model(Section):
         if not isinstance(data, dict) or data.get("format") != FORMAT:
             raise ModelError("it is not a georeduce model; build writes one beside each workbook")
         if data.get("version") != VERSION:
-            raise ModelError(f"its format is version {data.get('version')}, not {VERSION}; upgrade georeduce")
+            raise ModelError(f"its format is version {data.get('version')!r}, not {VERSION}; upgrade georeduce")
         try:
             return cls.model_validate(data)
         except ValidationError as error:
@@ -109,21 +112,26 @@ class Model(Section):
         table = np.column_stack([column.ravel() for column in columns])
         covered = np.column_stack([item.covers(column) for item, column in zip(inputs, table.T, strict=True)])
         good = np.logical_and.reduce(covered, axis=1)
-        results = np.full((len(table), 3), np.nan)
+        results = np.full((len(table), len(self.study.results)), np.nan)
+        reasons = np.array([*(item.rule for item in inputs), OK], dtype=object)
+        status = reasons[np.where(good, -1, covered.argmin(axis=1))]
         names = tuple(item.name for item in inputs)
         for start in range(0, len(table), CHUNK):
             rows = start + np.flatnonzero(good[start : start + CHUNK])
-            results[rows] = _evaluate(self.study, self.networks, Samples(names, table[rows]))
-        reasons = np.array([*(item.rule for item in inputs), OK], dtype=object)
-        k, G, EJ = results.T
-        return Prediction(k, G, EJ, reasons[np.where(good, -1, covered.argmin(axis=1))].tolist())
+            run = self.networks.ann_3(self.study, Samples(names, table[rows]).columns())
+            results[rows] = _table(run, rows.size)
+            if run.capacity:
+                rows, most = rows[run.overloaded], np.floor(10 * run.most_pressure[run.overloaded]) / 10
+                results[rows], status[rows] = np.nan, [show(value).join(OVERLOADED) for value in most]
+        k, G, EJ, *further = results.T
+        return Prediction(k, G, EJ, status.tolist(), dict(zip(list(self.study.results)[3:], further, strict=True)))
 
     @model_validator(mode="after")
     def _reproduces_its_checks(self) -> Self:
         """An edited weight, range or fixed number would otherwise give plausible wrong results."""
         try:
             with np.errstate(all="ignore"):
-                found = _evaluate(self.study, self.networks, check_cases(self.study))
+                found = _check_results(self.study, self.networks)
             stored = np.array(self.checks)
             intact = found.shape == stored.shape and np.all(
                 np.abs(found - stored) <= AGREEMENT * (stored + stored[:, :1])
@@ -135,16 +143,23 @@ class Model(Section):
         return self
 
 
-def check_cases(study: Study) -> Samples:
-    """Both extreme corners, and six cases spread between them."""
+def check_cases(study: Study, networks: Networks) -> Samples:
+    """Both extreme corners, and six cases spread between them. Others stand in for any that is overloaded."""
     inputs = study.inputs
-    steps = np.arange(1, 7)[:, None] * np.sqrt(np.arange(len(inputs)) + 2.3)
+    steps = np.arange(1, 7 + 1000 * study.plastic)[:, None] * np.sqrt(np.arange(len(inputs)) + 2.3)
     spread = values_at(study, steps % 1)
     rounded = [[float(f"{value:.3g}") for value in row] for row in spread.table]
     low, high = [item.min for item in inputs], [item.max for item in inputs]
-    return Samples(spread.names, np.vstack([low, high, np.clip(rounded, low, high)]))
+    found = Samples(spread.names, np.vstack([low, high, np.clip(rounded, low, high)]))
+    if study.plastic:
+        return Samples(found.names, found.table[~networks.ann_3(study, found.columns()).overloaded][:8])
+    return found
 
 
-def _evaluate(study: Study, networks: Networks, samples: Samples) -> Array:
-    springs = networks.ann_3(study, samples.columns()).springs
-    return np.column_stack([np.broadcast_to(getattr(springs, name), len(samples)) for name in RESULT_UNITS])
+def _check_results(study: Study, networks: Networks) -> Array:
+    cases = check_cases(study, networks)
+    return _table(networks.ann_3(study, cases.columns()), len(cases))
+
+
+def _table(run: Pass, count: int) -> Array:
+    return np.column_stack([np.broadcast_to(value, count) for value in run.results.values()])

@@ -75,5 +75,9 @@ class Evaluator:
     def each(self, function: Callable[[Value], Value], arguments: Sequence[float]) -> list[Value]:
         return [function(argument) for argument in arguments]
 
+    def unless(self, refused: Value, value: Value) -> Value:
+        """Cells give #N/A where `refused`. Arrays keep the value, so that errors can be measured beyond a limit."""
+        return value
+
 
 ARRAYS = Evaluator()

@@ -30,6 +30,10 @@ class Errors(Section):
     """ANN_2⁻¹ given the closed form's deflections: its worst parameter."""
     misfit: Spread
     """The reduced model's own error, which no training removes."""
+    paths: int | None = None
+    """On Mohr–Coulomb ground, how many load paths the cases lie on."""
+    ragged_g: Spread | None = None
+    """On non-associated ground the best fit's own G is ragged, and is judged by its deflections. This is G itself."""
 
     @property
     def worst(self) -> float:

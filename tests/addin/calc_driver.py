@@ -5,18 +5,12 @@ Usage: calc_driver.py SOFFICE PYTHON WORKBOOK FOLDER; edits come on standard inp
 """
 
 import json
-import subprocess
 import sys
-import time
-import uuid
-from pathlib import Path
 
-import uno
 import unohelper
 from client import MISSING, Client
-from com.sun.star.beans import PropertyValue
-from com.sun.star.connection import NoConnectException
 from com.sun.star.task import XJob
+from office import opened
 
 BRIDGE = f"""Option VBASupport 1
 Global bridge As Object
@@ -59,50 +53,27 @@ class Bridge(unohelper.Base, XJob):
         return tuple(tuple(float(c) if type(c) is int else c for c in row) for row in rows)
 
 
-def connect(pipe):
-    local = uno.getComponentContext()
-    resolver = local.ServiceManager.createInstanceWithContext("com.sun.star.bridge.UnoUrlResolver", local)
-    for _ in range(300):
-        try:
-            context = resolver.resolve(f"uno:pipe,name={pipe};urp;StarOffice.ComponentContext")
-            return context.ServiceManager.createInstanceWithContext("com.sun.star.frame.Desktop", context)
-        except NoConnectException:
-            time.sleep(0.2)
-    raise TimeoutError("LibreOffice did not start")
-
-
 def main(soffice, python, workbook, folder):
-    pipe = uuid.uuid4().hex
-    profile = f"-env:UserInstallation={Path(folder, 'profile').as_uri()}"
-    office = subprocess.Popen([soffice, profile, "--headless", "--norestore", f"--accept=pipe,name={pipe};urp;"])
-    desktop = connect(pipe)
-    try:
-        with Client(python) as client:
-            options = (PropertyValue(Name="Hidden", Value=True), PropertyValue(Name="MacroExecutionMode", Value=4))
-            book = desktop.loadComponentFromURL(Path(workbook).as_uri(), "_blank", 0, options)
-            library = book.BasicLibraries.getByName("VBAProject")
-            for name in ("xlwings", "Dictionary"):
-                library.removeByName(name)
-            library.insertByName("XLPy", BRIDGE)
-            script = "vnd.sun.star.script:VBAProject.XLPy.Connect?language=Basic&location=document"
-            book.getScriptProvider().getScript(script).invoke((Bridge(client),), (), ())
-            book.calculateAll()
+    with Client(python) as client, opened(soffice, workbook, folder) as book:
+        library = book.BasicLibraries.getByName("VBAProject")
+        for name in ("xlwings", "Dictionary"):
+            library.removeByName(name)
+        library.insertByName("XLPy", BRIDGE)
+        script = "vnd.sun.star.script:VBAProject.XLPy.Connect?language=Basic&location=document"
+        book.getScriptProvider().getScript(script).invoke((Bridge(client),), (), ())
+        book.calculateAll()
 
-            def cell(address):
-                sheet, place = address.split("!")
-                return book.Sheets.getByName(sheet).getCellRangeByName(place)
+        def cell(address):
+            sheet, place = address.split("!")
+            return book.Sheets.getByName(sheet).getCellRangeByName(place)
 
-            readings = []
-            for edits, addresses in json.load(sys.stdin):
-                for address, text in edits.items():
-                    cell(address).Formula = text
-                cells = map(cell, addresses)
-                readings.append([{"value": c.Value, "text": c.String, "error": c.getError()} for c in cells])
-            print(json.dumps(readings))
-            book.close(True)
-    finally:
-        desktop.terminate()
-        office.wait(60)
+        readings = []
+        for edits, addresses in json.load(sys.stdin):
+            for address, text in edits.items():
+                cell(address).Formula = text
+            cells = map(cell, addresses)
+            readings.append([{"value": c.Value, "text": c.String, "error": c.getError()} for c in cells])
+        print(json.dumps(readings))
 
 
 if __name__ == "__main__":

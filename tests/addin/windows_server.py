@@ -52,6 +52,8 @@ def main():
             udfs.generate_vba_wrapper("xl_addin.udfs", module, text, SimpleNamespace(Name="live.xlsm"))
             declared = [f.__xlfunc__ for f in vars(module).values() if hasattr(f, "__xlfunc__")]
             answer = text.getvalue(), {f["name"]: [f["ret"]["doc"], *(a["doc"] for a in f["args"])] for f in declared}
+        elif name == "echo":  # The cost of this pipe, for benchmarks.
+            answer = as_com(arguments)
         else:
             answer = server.CallUDF("xl_addin.udfs", name, as_com(arguments))
         print(json.dumps(answer, allow_nan=False), flush=True)

@@ -5,8 +5,9 @@ from typing import Any
 
 from georeduce_core.errors import GeoreduceError
 from georeduce_core.points import BESIDE_SLAB, UNDER_SLAB, Points
+from georeduce_core.units import RESULT_UNITS
 
-from .functions import FIT_ROWS, MAX_ROWS, PREDICT_HEADER, REDUCED_HEADER
+from .functions import CURVE_ROWS, MAX_ROWS, REDUCED_HEADER, fit_rows, read_model
 from .grid import NA, Grid, grid, transposed
 from .site import result_table
 from .study_block import study_from_cells
@@ -27,8 +28,22 @@ def block(reason: str, rows: int, columns: int) -> Grid:
     return [[*[NA] * (columns - 1), reason], *([NA] * columns for _ in range(min(max(rows, 1), MAX_ROWS)))]
 
 
-def fit(reason: str, *_: Any) -> Grid:
-    return [[name, NA, unit if n else reason] for n, (name, unit) in enumerate(FIT_ROWS.items())]
+def _named(reason: str, rows: dict[str, str]) -> Grid:
+    return [[name, NA, unit if n else reason] for n, (name, unit) in enumerate(rows.items())]
+
+
+def fit(reason: str, study: Any = None, *_: Any) -> Grid:
+    with suppress(GeoreduceError):
+        return _named(reason, fit_rows(study_from_cells(study).sloping))
+    return backfit(reason)
+
+
+def backfit(reason: str, *_: Any) -> Grid:
+    return _named(reason, fit_rows())
+
+
+def curve(reason: str, *_: Any) -> Grid:
+    return _named(reason, CURVE_ROWS)
 
 
 def deflections(reason: str, study: Any = None, *_: Any) -> Grid:
@@ -53,5 +68,8 @@ def model(reason: str, *_: Any) -> Grid:
 def prediction(reason: str, trained: Any = None, cases: Any = None) -> Grid:
     cells = grid(cases)
     down = bool(cells) and any(isinstance(cell, float) for cell in cells[0]) and isinstance(cells[0][0], str)
-    failed = block(reason, len(cells[0] if down else cells) - 1, len(PREDICT_HEADER))
+    results = RESULT_UNITS
+    with suppress(GeoreduceError):
+        results = read_model(tuple(map(tuple, grid(trained)))).study.results
+    failed = block(reason, len(cells[0] if down else cells) - 1, len(results) + 1)
     return transposed(failed) if down else failed

@@ -12,16 +12,16 @@ from georeduce_core.errors import GeoreduceError, InputError, TrainingError
 from georeduce_core.points import Points
 from georeduce_core.reduced.fit import best_fit
 from georeduce_core.reduced.springs import Loading, Springs
-from georeduce_core.reference.elastic import reference_model
+from georeduce_core.reference.choice import reference_model
 from georeduce_core.sampling import Samples
 from georeduce_core.site.ground import CONCRETE_POISSON
-from georeduce_core.solution import Solution, solve
+from georeduce_core.solution import Curve, Solution, curve, solve
 from georeduce_core.study import MAX_POINTS, Study
 from georeduce_core.surrogate.model import Model
-from georeduce_core.units import KILO, RESULT_UNITS, Array, pretty
+from georeduce_core.units import KILO, PLASTIC_UNITS, RESULT_UNITS, SLOPING_UNITS, Array, pretty
 
 from ..prediction import predict_rows
-from ..wording import RESULT_HEADS, set_warning
+from ..wording import heads, set_warning
 from .flat_model import model_from_cells, model_to_cells
 from .grid import NA, Grid, grid, scalar, single, transposed, vector, word
 from .inputs import many_cases, names_across, one_case
@@ -36,14 +36,22 @@ ROUNDS = 2
 
 SOLVE_HEADER = ["x [m]", "deflection [mm]"]
 REDUCED_HEADER = ["x [m]", "deflection [mm]", "moment [kN·m/m]", "shear [kN/m]", "pressure [kPa]"]
-PREDICT_HEADER = [*RESULT_HEADS.values(), "status"]
-FIT_ROWS = {name: pretty(unit) for name, unit in RESULT_UNITS.items()} | {
-    "misfit": "of the peak",
-    "edge spring": "MN/m per m",
-}
+CURVE_ROWS = {name: pretty(unit) for name, unit in PLASTIC_UNITS.items()} | {"misfit": "of the collapse pressure"}
 BUILD = "save this workbook and run: georeduce build BOOK.xlsm -o MODEL.xlsx"
 
 Values = tuple[tuple[str, float], ...]
+
+
+def fit_rows(sloping: bool = False) -> dict[str, str]:
+    """Names and units."""
+    edges = ["left edge spring", "right edge spring"] if sloping else ["edge spring"]
+    rows = RESULT_UNITS | {"misfit": "of the peak"} | dict.fromkeys(edges, "MN/m per m")
+    return {name: pretty(unit) for name, unit in (rows | (SLOPING_UNITS if sloping else {})).items()}
+
+
+def predict_header(results: dict[str, str]) -> list[str]:
+    k, G, EJ, *further = heads(results).values()
+    return [k, G, EJ, "status", *further]
 
 
 def _study(cells: Any, command: str) -> Study:
@@ -78,15 +86,24 @@ def deflection_table(study: Any, inputs: Any) -> Grid:
     return [SOLVE_HEADER, *map(list, _deflections(*_case(study, inputs)))]
 
 
-def _fit_table(springs: Springs, misfit: float, edge_spring: float) -> Grid:
-    values = (springs.k, springs.G, springs.EJ, misfit, edge_spring)
-    return [[name, float(np.squeeze(v)), unit] for (name, unit), v in zip(FIT_ROWS.items(), values, strict=True)]
+def _named(rows: dict[str, str], values: dict[str, Any]) -> Grid:
+    return [[name, float(np.squeeze(values[name])), unit] for name, unit in rows.items()]
+
+
+@lru_cache(maxsize=256)
+def _curve(study: Study, values: Values) -> Curve:
+    return curve(study, dict(values))
+
+
+def curve_table(study: Any, inputs: Any) -> Grid:
+    found = _curve(*_case(study, inputs))
+    return _named(CURVE_ROWS, found.parameters | {"misfit": found.misfit})
 
 
 def fit_table(study: Any, inputs: Any) -> Grid:
     checked, values = _case(study, inputs)
-    solution = _solution(checked, values)
-    table = _fit_table(Springs(**solution.parameters), solution.misfit, solution.edge_spring)
+    found = _solution(checked, values)
+    table = _named(fit_rows(checked.sloping), found.parameters | found.edge_springs | {"misfit": found.misfit})
     if set_warning(checked):
         table[0][2] += " (only as a set with the rows below)"
     return table
@@ -134,7 +151,7 @@ def backfit_table(positions: Any, deflections: Any, EJ: Any, model: Any, *load: 
     fit = best_fit(loading, x[None, used], w[None, used], 1.0 if fitted else scalar("EJ", EJ, units.BENDING), unknowns)
     if fit.trouble[0]:
         raise InputError(fit.trouble[0].split(". Use")[0])
-    return _fit_table(fit.springs, fit.misfit[0], loading.edge_spring(fit.springs))
+    return _named(fit_rows(), fit.springs.results(False) | loading.edge_springs(fit.springs) | {"misfit": fit.misfit})
 
 
 @lru_cache(maxsize=32)
@@ -162,24 +179,23 @@ def model_table(study: Any, seed: Any) -> Grid:
 
 
 @lru_cache(maxsize=32)
-def _model(cells: tuple[tuple[Any, ...], ...]) -> Model:
+def read_model(cells: tuple[tuple[Any, ...], ...]) -> Model:
     return model_from_cells(cells)
 
 
 def prediction_table(model: Any, cases: Any) -> Grid:
     """Row for row with `cases`, or column for column, so that it can stand beside them."""
-    trained, cells = _model(tuple(map(tuple, grid(model)))), grid(cases)
+    trained, cells = read_model(tuple(map(tuple, grid(model)))), grid(cases)
     if len(cells) > MAX_ROWS:
         raise InputError(f"over {MAX_ROWS:,} cases are too many for a cell; run: georeduce predict MODEL.json TABLE")
     across = names_across(cells, trained.study)
     cells = cells if across else transposed(cells)
     table = many_cases(trained.study, cells)
     found = predict_rows(trained, table).prediction
-    numbers = np.column_stack([found.k, found.G, found.EJ])
+    numbers = np.column_stack([found.k, found.G, found.EJ, *found.further.values()])
     answers = np.where(np.isnan(numbers), NA, numbers.astype(object)).tolist()
-    result = [
-        list(PREDICT_HEADER) if n <= table.top else [NA, NA, NA, "no case here"] for n in range(1, len(cells) + 1)
-    ]
+    header, empty = predict_header(trained.study.results), [NA, NA, NA, "no case here", *[NA] * len(found.further)]
+    result = [header if n < table.top else empty for n in range(len(cells))]
     for line, answer, status in zip(table.lines, answers, found.status, strict=True):
-        result[line - 1] = [*answer, status]
+        result[line - 1] = [*answer[:3], status, *answer[3:]]
     return result if across else transposed(result)

@@ -9,17 +9,23 @@ from itertools import takewhile
 from typing import Any
 
 from georeduce_core.errors import InputError, StudyError
+from georeduce_core.layers import Ground, Layer
 from georeduce_core.schema import Physical, Section
-from georeduce_core.study import Boundary, Build, Layer, Load, Reduced, Slab, Study
+from georeduce_core.study import Boundary, Build, Load, Reduced, Slab, Study
 from georeduce_core.study_file import built_in, parse_study
 
 from ..tables.headers import Heading, convert, factor, is_unit, unit_or_note
 from .grid import Grid, grid, number, transposed
 
 SECTIONS: dict[str, type[Section]] = {
-    "slab": Slab, "load": Load, "layer": Layer, "boundary": Boundary, "reduced": Reduced, "build": Build,
+    "slab": Slab, "load": Load, "layer": Layer, "ground": Ground,
+    "boundary": Boundary, "reduced": Reduced, "build": Build,
 }  # fmt: skip
-ALIASES = {"e": "modulus", "nu": "poisson", "ν": "poisson", "poisson's_ratio": "poisson", "poisson_ratio": "poisson"}
+ALIASES = {
+    "e": "modulus", "nu": "poisson", "ν": "poisson", "poisson's_ratio": "poisson", "poisson_ratio": "poisson",
+    "c": "cohesion", "phi": "friction", "φ": "friction", "friction_angle": "friction", "psi": "dilatancy",
+    "ψ": "dilatancy", "dilatancy_angle": "dilatancy", "gamma": "unit_weight", "γ": "unit_weight",
+}  # fmt: skip
 _KEY = re.compile(rf"(?:({'|'.join(SECTIONS)})s?(?:_?(\d+))?(?:_|$))?(.*)")
 _RANGE = re.compile(r"(\w+) *[:=] *(\S+?) *(?:\.\.+|…|–| to ) *(\S+)")
 
@@ -99,7 +105,9 @@ class _Reader:
         elif section and not key:
             self.layer = index or (max(self.layers, default=0) + 1 if section == "layer" else 0)
             for heading, cell in zip(self.columns, rest, strict=False):
-                self.set(*split_key(heading)[2:], [cell])
+                key, unit = split_key(heading)[2:]
+                if cell is not None or key in ("modulus", "poisson"):  # Layers of several kinds may share a table.
+                    self.set(key, unit, [cell])
             if not self.columns and rest and rest[0] is not None and section in ("reduced", "boundary"):
                 self.set("model" if section == "reduced" else "side", unit, rest)
         elif key == "title":

@@ -2,14 +2,18 @@
 
 from georeduce_core.sampling import spell
 from georeduce_core.surrogate.model import Model
-from georeduce_core.surrogate.record import VANISHING, Errors, Spread
+from georeduce_core.surrogate.record import Errors, Spread
+from georeduce_core.units import PLASTIC_UNITS
 
-from ..wording import checked_on, origin
+from ..wording import checked_on, note_on_g, origin
 from .page import Page
 
 
 def _rows(errors: Errors) -> dict[str, Spread]:
-    return {f"ANN_3: {name}, against the best fit": spread for name, spread in errors.parameters.items()} | {
+    return {
+        f"ANN_C: {name}" if name in PLASTIC_UNITS else f"ANN_3: {name}, against the best fit": spread
+        for name, spread in errors.parameters.items()
+    } | {
         "ANN_1: deflections, over the peak": errors.deflections,
         "ANN_2: deflections, over the peak": errors.ann_2,
         "ANN_2⁻¹ on the springs' own deflections": errors.ann_2_inverse,
@@ -30,7 +34,7 @@ def write_about(page: Page, model: Model, lambdas: list[str]) -> None:
 
     sets = {f"Errors on {checked_on(model)}, neither trained nor selected on": model.errors}
     if corners := model.corner_errors:
-        sets[f"Errors on {corners.cases} corners of the ranges, which were trained on"] = corners
+        sets[f"Errors on {corners.paths or corners.cases} corners of the ranges, which were trained on"] = corners
     for title, errors in sets.items():
         section(title)
         page.line(row, [None, "median", "worst"], "head right")
@@ -39,15 +43,9 @@ def write_about(page: Page, model: Model, lambdas: list[str]) -> None:
             page.put(row, 0, label)
             page.line(row, [spread.median, spread.worst], "fine%", column=1)
             page.put(row, 3, spell(spread.worst_at), "grey indent wrap")
-        if errors.vanishing_g:
+        if note := note_on_g(errors):
             row += 1
-            page.put(
-                row,
-                0,
-                f"In {errors.vanishing_g} of them G moves the deflections by under {VANISHING:.0%} of the peak. There "
-                "its error is taken as that of the deflections.",
-                "caution",
-            )
+            page.put(row, 0, note, "caution")
         row += 2
 
     networks = model.networks
@@ -56,8 +54,13 @@ def write_about(page: Page, model: Model, lambdas: list[str]) -> None:
         "Method",
         "The best fit is the least-squares fit of the springs to a finite-element model's deflections.",
         f"ANN_3 does both steps: ANN_1 ({sizes[0]}) gives the deflections, ANN_2⁻¹ ({sizes[1]}) the springs.",
+        *[
+            "ANN_C gives the collapse pressure, which tells ANN_1 how near it the load is. The one shown is "
+            f"{networks.layout(model.study).caution:.0%} of ANN_C's."
+        ]
+        * model.study.plastic,
         origin(model),
-        f"Made by {model.made_by} with seed {model.seed}; the study's tolerance is {model.study.build.tolerance:.2%}.",
+        f"Made by {model.made_by} with seed {model.seed}; the study's tolerance is {model.study.tolerance:.2%}.",
         "After Góral et al. (2023), https://doi.org/10.2478/sgem-2023-0016.",
     )
     section(

@@ -25,6 +25,7 @@ def scatter(
     titles: tuple[str | Formula, str | Formula],
     size: tuple[int, int],
     offset: int = 0,
+    both_sides: bool = False,
 ) -> None:
     """A title may be a reference to a cell. `size` and `offset`, from the left margin, are in pixels."""
     chart = page.book.workbook.add_chart({"type": "scatter"})
@@ -37,8 +38,8 @@ def scatter(
         "major_gridlines": {"visible": True, "line": {"color": "#E3E3E3"}},
     }
     x, y = (title if isinstance(title, str) else f"={title.text}" for title in titles)
-    chart.set_x_axis({"name": x, "min": 0, "label_position": "high", **axis})
-    chart.set_y_axis({"name": y, "reverse": True, **axis})
+    chart.set_x_axis({"name": x, "min": None if both_sides else 0, "label_position": "high", **axis})
+    chart.set_y_axis({"name": y, "reverse": True, "label_position": "low", **axis})
     chart.set_title({"none": True})
     chart.set_legend({"position": "bottom", "font": {"size": 9}})
     chart.set_chartarea({"border": {"none": True}})

@@ -35,12 +35,12 @@ class Deflections:
 def write_deflections(
     page: Page, working: Page | None, layout: Layout, run: Pass, learned: list[Value] | None
 ) -> Deflections:
-    """The springs' deflections are the closed form, on the `working` page; or for a circle, `learned` by ANN_2."""
-    case, fitted = run.case, layout.points.fitted
+    """The springs' deflections are the closed form, on the `working` page; or else `learned` by ANN_2."""
+    case, fitted, centre = run.case, layout.points.weights, layout.order[0]
     positions, reference = layout.points.positions(case), layout.decode(case, run.deflection_layer)
     if learned:  # ANN_2 knows the fitted points only.
-        positions, reference = (list(compress(values, fitted)) for values in (positions, reference))
-        fitted = (True,) * len(learned)
+        centre = sum(map(bool, fitted[:centre]))
+        positions, reference, fitted = (list(compress(values, fitted)) for values in (positions, reference, fitted))
     top = page.heading(
         "Deflections of the soil surface",
         f"Reference: finite elements, as ANN_1 gives them. Springs: {'ANN_2' if learned else 'the closed form'}.",
@@ -53,7 +53,7 @@ def write_deflections(
 
     table.fill(POINT, "point", list(range(1, count + 1)))
     x = table.fill(X, "x [m]", [*positions, *curve, marks[-1]], "0.000")
-    table.fill(FITTED, "fitted (1) or only reported (0)", [int(used) for used in fitted])
+    table.fill(FITTED, "weight in the fit", fitted)
     found = table.fill(REFERENCE, "reference [mm]", [KILO * w for w in reference], "result 0.000")
     if working:
         springs = KILO * _closed_form(working, layout, case, run.springs).deflection(x)
@@ -74,9 +74,9 @@ def write_deflections(
     drawn = slice(0 if learned else count, None)
     return Deflections(
         misfit=Formula(page.address(top, 1), table),
-        first_reference=Formula(page.address(rows[0], REFERENCE), table),
-        first_reduced=Formula(page.address(rows[0], REDUCED), table),
-        fitted_points=[Formula(page.address(row, X), table) for row in rows],
+        first_reference=Formula(page.address(table.rows[centre], REFERENCE), table),
+        first_reduced=Formula(page.address(table.rows[centre], REDUCED), table),
+        fitted_points=[Formula(page.address(row, X), table) for row in rows if row >= table.rows[centre]],
         points=(table.span(X, slice(count)), table.span(REFERENCE, slice(count))),
         curve=(table.span(X, drawn), table.span(REDUCED, drawn)),
     )

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from georeduce_core.inputs import Input
-from georeduce_core.surrogate.model import OK
+from georeduce_core.surrogate.model import OK, OVERLOADED
+from georeduce_core.surrogate.networks import Pass
 from georeduce_core.symbolic import Value
 
-from .formula import Formula, call, infix
+from .formula import Formula, call, infix, joined
 
 
 def covered(item: Input, cell: Formula) -> Formula:
@@ -22,6 +23,18 @@ def status(inputs: Sequence[Input], cells: Mapping[str, Formula]) -> Formula:
     for item in reversed(inputs):
         verdict = call("IF", covered(item, cells[item.name]), verdict, item.rule)
     return verdict
+
+
+def final_status(ranges: Formula, run: Pass) -> Formula:
+    """The inputs' own status; and then, on Mohr–Coulomb ground, the pressure's."""
+    if run.capacity is None:
+        return ranges
+    reason = joined(OVERLOADED[0], call("ROUNDDOWN", run.most_pressure, 1), OVERLOADED[1], digits=1)
+    return call("IF", infix("=", ranges, OK), call("IF", run.overloaded, reason, OK), ranges)
+
+
+def refused_where(condition: Formula, value: Value) -> Formula:
+    return call("IF", condition, Formula("NA()", condition.scope), value)
 
 
 def guarded(state: Formula, value: Value) -> Formula:

@@ -1,13 +1,12 @@
-"""SPRING_K, SPRING_G and SPRING_EJ: named LAMBDAs, an extra for Excel 365. No cell depends on them."""
+"""SPRING_K, SPRING_G, SPRING_EJ and so on: named LAMBDAs, an extra for Excel 365. No cell depends on them."""
 
 from collections.abc import Callable, Sequence
 
 from georeduce_core.surrogate.model import Model
 from georeduce_core.symbolic import Value
-from georeduce_core.units import RESULT_UNITS
 
 from .formula import Formula, call, infix, render
-from .guards import covered
+from .guards import covered, refused_where
 from .matrices import Matrices
 from .network_sheet import Blocks
 from .page import Book, beyond_limits
@@ -47,12 +46,13 @@ def define_lambdas(book: Book, model: Model, blocks: Blocks) -> list[str]:
     """Returns how to call each, or nothing where the model is too large for one formula."""
     inputs, scope = model.study.inputs, Let()
     values = {item.name: Formula(f"_xlpm.x_{item.name}", scope) for item in inputs}
-    springs = model.networks.ann_3(model.study, values, _Local(blocks, scope, lambda value: value)).springs
+    run = model.networks.ann_3(model.study, values, _Local(blocks, scope, lambda value: value))
+    results = {n: refused_where(run.overloaded, v) if run.capacity else v for n, v in run.results.items()}
     # A range of cells would mix with the columns of weights, so each argument must be a single value.
     single = [infix("=", call("ROWS", value) * call("COLUMNS", value), 1) for value in values.values()]
     usable = call("AND", *single, *(covered(item, values[item.name]) for item in inputs))
     head = f"_xlfn.LAMBDA({','.join(value.text for value in values.values())},IF({usable.text},"
-    formulas = {f"SPRING_{n.upper()}": f"{head}{scope.around(getattr(springs, n))},NA()))" for n in RESULT_UNITS}
+    formulas = {f"SPRING_{n.upper()}": f"{head}{scope.around(value)},NA()))" for n, value in results.items()}
     if any(map(beyond_limits, formulas.values())):
         return []
     for name, formula in formulas.items():

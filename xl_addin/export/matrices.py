@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-from georeduce_core.surrogate.network import Evaluator, Network, Signals
+from georeduce_core.surrogate.network import Network, Signals
 from georeduce_core.symbolic import step
 
 from .formula import PRODUCT, SUM, Formula, Scope, render
-from .network_sheet import Block, Blocks
+from .network_sheet import Block, Blocks, InCells
 
 
 class Output(Formula):
@@ -18,7 +18,7 @@ class Output(Formula):
         self.block, self.hidden = block, hidden
 
 
-class Matrices(Evaluator):
+class Matrices(InCells):
     def __init__(self, blocks: Blocks, scope: Scope, guard: Callable[[Formula], Formula]) -> None:
         self.blocks, self.scope, self.guard = blocks, scope, guard
 

@@ -1,14 +1,15 @@
 """The Network sheet: ANN_3 with a cell per neuron, each beside its weights."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from georeduce_core.reduced.springs import Springs
 from georeduce_core.surrogate.network import Dense, Evaluator, Network, Signals
+from georeduce_core.symbolic import Value
 
 from ..wording import RESULT_HEADS
 from .formula import Formula
-from .guards import guarded
+from .guards import guarded, refused_where
 from .page import Page
 from .scopes import Listing
 
@@ -40,7 +41,12 @@ Blocks = dict[str, tuple[Block, Block]]
 """The hidden and the output layer of each network, by name."""
 
 
-class Neurons(Evaluator):
+class InCells(Evaluator):
+    def unless(self, refused: Value, value: Value) -> Value:
+        return refused_where(refused, value)
+
+
+class Neurons(InCells):
     """Writes each network onto the sheet as it is run."""
 
     def __init__(self, page: Page) -> None:
@@ -56,16 +62,17 @@ class Neurons(Evaluator):
         )
         self.listing = Listing(page, top - 1)
 
-    def inputs(self, cells: Mapping[str, Formula], state: Formula) -> dict[str, Formula]:
+    def inputs(self, cells: Mapping[str, Formula], ranges: Formula) -> tuple[Formula, dict[str, Formula]]:
+        """The cells that hold the inputs' status, and the inputs."""
         self.listing.section("Inputs, from the Calculator")
-        return {name: self.listing.add(name, guarded(state, cell)) for name, cell in cells.items()}
+        state = self.listing.add("their status", ranges)
+        return state, {name: self.listing.add(name, guarded(state, cell)) for name, cell in cells.items()}
 
     def results(self, springs: Springs) -> Springs:
         self.listing.row -= 1
         self.listing.section("Springs")
-        return Springs(
-            *(self.listing.add(head, getattr(springs, name), "result") for name, head in RESULT_HEADS.items())
-        )
+        cells = {name: self.listing.add(head, getattr(springs, name), "result") for name, head in RESULT_HEADS.items()}
+        return replace(springs, **cells)
 
     def network(self, name: str, network: Network, inputs: Signals, labels: Sequence[str]) -> Signals:
         names = [f"neuron {n + 1}" for n in range(network.sizes[1])]

@@ -1,19 +1,34 @@
 """A section through the problem, drawn in the Calculator's five columns. Its labels follow the inputs."""
 
+from georeduce_core.layers import Layer
 from georeduce_core.schema import Number, Range
-from georeduce_core.study import Layer, Slab, Study
+from georeduce_core.study import Slab, Study
 from georeduce_core.symbolic import Value
 
 from .formula import NOWHERE, Formula, joined
 from .page import Page
 
 
-def _live(number: Number) -> Value:
+def _live(number: Number | str | None) -> Value:
     return Formula(f"in_{number.name}", NOWHERE) if isinstance(number, Range) else number
 
 
 def _material(part: Slab | Layer) -> list[Value]:
-    return [_live(part.thickness), " m thick, E = ", _live(part.modulus), " MPa, ν = ", _live(part.poisson)]
+    words = [_live(part.thickness), " m thick, E = ", _live(part.modulus), " MPa, ν = ", _live(part.poisson)]
+    if isinstance(part, Slab):
+        return words
+    if part.sloping:
+        words[:2] = [
+            _live(part.thickness_left),
+            " m thick on the left, ",
+            _live(part.thickness_right),
+            " m on the right, E = ",
+        ]
+    if part.plastic:
+        dilatancy = part.friction if part.dilatancy == "friction" else part.dilatancy
+        words += [", c = ", _live(part.cohesion), " kPa, φ = ", _live(part.friction), "°, ψ = ", _live(dilatancy), "°"]
+    words += [] if part.unit_weight is None else [", γ = ", _live(part.unit_weight), " kN/m³"]
+    return words + ([] if part.k0 is None else [", K0 = ", _live(part.k0)])
 
 
 def draw_sketch(page: Page, row: int, study: Study) -> int:
@@ -47,4 +62,10 @@ def draw_sketch(page: Page, row: int, study: Study) -> int:
         else ["; rollers ", _live(side), " m from the centre"]
     )
     page.put(row, 0, joined("Rigid base", *sides), "base centre", across=5)
-    return row + 1
+    if not study.plastic:
+        return row + 1
+    water = study.ground.water_table
+    words = ["no water table"] if water is None else ["the water table is ", _live(water), " m below it"]
+    depth = _live(study.ground.founding_depth)
+    page.put(row + 1, 0, joined("Founded ", depth, " m below the ground's surface; ", *words), "grey centre", across=5)
+    return row + 2

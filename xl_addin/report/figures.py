@@ -14,7 +14,7 @@ from georeduce_core.comparison.paper_mesh import paper_mesh
 from georeduce_core.comparison.published import TRAINING
 from georeduce_core.dataset import Dataset
 from georeduce_core.points import Points
-from georeduce_core.reference.elastic import reference_model
+from georeduce_core.reference.elastic import elastic_model
 from georeduce_core.units import KILO, Array
 
 from ..export.page import GREEN, NAVY, RUST
@@ -47,7 +47,7 @@ def _downward(axes: Any) -> None:
 def meshes(data: Dataset, with_papers: bool) -> str:
     case = data.study.case({item.name: item.middle for item in data.study.inputs})
     figure, panels = _panels(1 + with_papers, 3.2)
-    mesh = reference_model(data.study).plan.mesh(case)
+    mesh = elastic_model(data.study).plan.mesh(case)
     soil, edge = mesh.rows[0], mesh.slab_columns
     for x, z in ((mesh.x[: edge + 1], mesh.z[: soil + 1]), (mesh.x, mesh.z[soil:])):
         panels[-1].vlines(x, -z[0], -z[-1], NAVY, lw=0.6)

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from georeduce_core.site.coverage import Rule
-from georeduce_core.site.ground import NO_WATER, Job, Stratum
+from georeduce_core.site.ground import Job, Stratum
 from georeduce_core.site.results import MAX_COVERED_LAYERS, MAX_UNCERTAINTY
 from georeduce_core.surrogate.model import OK
 from georeduce_core.symbolic import Value
-from georeduce_core.units import PCI
+from georeduce_core.units import NO_WATER, PCI
 
 from ..export.formula import NOWHERE, Formula, call, infix, quoted
 from ..export.page import Page

@@ -223,6 +223,7 @@ def write_springs(page: Page, form: Form, found: Analysis) -> None:
         page.line(row, [shown(form, getattr(model, name)) for model in (found.winkler, found.zoned)], style, 3)
     notes = (
         "Zones show #N/A where they do not beat one constant k. They hold for this load case only.",
+        "Put nodes on the zones' boundaries, and give each node k times its own share of the area.",
         "Per length is for a beam strip one spacing wide. Per node is for a square grid; halve it at an edge.",
         AS_A_SET,
     )

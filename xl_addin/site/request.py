@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any, Literal
 
 from georeduce_core.errors import GeoreduceError, InputError
-from georeduce_core.site.ground import NO_WATER, Job, Stratum
+from georeduce_core.site.ground import Job, Stratum
 from georeduce_core.site.results import UNCERTAINTY, NotCovered, analyse, summary
+from georeduce_core.units import NO_WATER
 
 from ..files import check_free, save, workbook_path
 from ..tables.table import Table

@@ -70,6 +70,7 @@ def factor(unit: str | None, ours: str, column: str) -> float:
     if unit is None or (unit in NO_UNIT and not ours):
         return 1.0
     spelt = re.sub(r"[A-Za-z]+", lambda word: _ANY_CASE.get(word[0].lower(), word[0]), unit)
+    spelt = "deg" if spelt.lower() in ("°", "º", "deg", "degrees") else spelt
     if spelt == ours:
         return 1.0
     # Only names, each with at most one small power, reach pint, which would also evaluate arithmetic.
@@ -95,8 +96,8 @@ def unit_or_note(cell: Any) -> str | None:
 
 
 def is_unit(text: str) -> bool:
-    """Whether this is a length, a pressure or a unit weight."""
-    for ours in ("m", "MPa", "kN/m3"):
+    """Whether this is a length, a pressure, a unit weight or an angle."""
+    for ours in ("m", "MPa", "kN/m3", "deg"):
         with suppress(InputError):
             return factor(text, ours, "") > 0
     return False
