@@ -139,6 +139,17 @@ def test_too_much_load_is_a_collapse(layer):
     assert low < 1000 * caught.value.reached < high
 
 
+def test_a_step_never_passes_the_pressure_asked_for():
+    """A ragged curve can make the last step look far softer than the next."""
+    problem = footing(100, CLAY)
+    case = problem.case({})
+    loaded = path.Path(path.Body(case, reference_model(problem).plan.mesh(case)), 2)
+    loaded.load_to(0.05)
+    loaded.stiffness /= 1000
+    loaded.load_to(0.051)
+    assert loaded.state.pressure == 0.051
+
+
 def test_a_failure_to_converge_is_not_called_a_collapse(monkeypatch):
     monkeypatch.setattr(path, "ITERATIONS", 1)
     with pytest.raises(ConvergenceError) as caught:

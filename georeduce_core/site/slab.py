@@ -14,6 +14,9 @@ from .places import ZONE_NODES, Places
 from .reference import Reference
 
 OFFSET = 0.02
+ZONE_DAMPING = 4.0
+"""Keeps a zone that carries little near its first value."""
+
 ZONE_SETTLEMENT, ZONE_MOMENT = 0.02, 0.1
 """What zones aim to hold, as fractions of the peaks; they weigh the two in the fit."""
 
@@ -119,7 +122,7 @@ class Slab:
                 *(gap / ZONE_MOMENT for gap in self.moment_gaps(solved)[:-1]),
             ]
 
-        return springs(gauss_newton(residuals, [0.0] * len(first), 0.1, "zones' step").parameters, "Zones, ")
+        return springs(gauss_newton(residuals, [0.0] * len(first), ZONE_DAMPING, "zones' step").parameters, "Zones, ")
 
     @staticmethod
     def _sheared(G: Value) -> bool:

@@ -25,7 +25,7 @@ def site_text(result: dict[str, Any], circle: bool) -> str:
     winkler, pasternak, reference, base = (result[key] for key in ("winkler", "pasternak", "reference", "base"))
 
     def row(label: str, *values: Any, form: str = ".4g") -> str:
-        return f"{label:<30}" + "".join(f"{v if isinstance(v, str) else format(v, form):>12}" for v in values)
+        return f"{label:<30}" + "".join(f"{v if isinstance(v, str) else format(round(v, 5), form):>12}" for v in values)
 
     def both(key: str) -> tuple[Any, Any]:
         return winkler[key], pasternak[key]

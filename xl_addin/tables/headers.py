@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from georeduce_core.errors import InputError
 
 NO_UNIT = ("", "-", "–", "1")
+DEGREES = ("°", "º", "deg", "degrees")
 
 
 class Heading(NamedTuple):
@@ -70,7 +71,7 @@ def factor(unit: str | None, ours: str, column: str) -> float:
     if unit is None or (unit in NO_UNIT and not ours):
         return 1.0
     spelt = re.sub(r"[A-Za-z]+", lambda word: _ANY_CASE.get(word[0].lower(), word[0]), unit)
-    spelt = "deg" if spelt.lower() in ("°", "º", "deg", "degrees") else spelt
+    spelt = "deg" if spelt.lower() in DEGREES else spelt
     if spelt == ours:
         return 1.0
     # Only names, each with at most one small power, reach pint, which would also evaluate arithmetic.
@@ -97,7 +98,7 @@ def unit_or_note(cell: Any) -> str | None:
 
 def is_unit(text: str) -> bool:
     """Whether this is a length, a pressure, a unit weight or an angle."""
-    for ours in ("m", "MPa", "kN/m3", "deg"):
+    for ours in ("m", "MPa", "kN/m3"):
         with suppress(InputError):
             return factor(text, ours, "") > 0
-    return False
+    return text.lower() in (*DEGREES, "rad")

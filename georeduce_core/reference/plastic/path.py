@@ -58,18 +58,19 @@ class Path:
             if self.ended:
                 raise CollapseError(self.peak)
             needed = (pressure - self.state.pressure) / max(self.stiffness, 1e-12 / self.compliance)
-            self._advance(*((needed, pressure) if needed <= self.step else (min(self.step, needed / 1.5), None)))
+            lands = needed <= self.step
+            self._advance(needed if lands else min(self.step, needed / 1.5), pressure, lands)
         return self.state.displacements
 
     def settle_to(self, settlement: float) -> float:
         """Go on to this settlement, and return the pressure."""
         while (needed := settlement - self.state.settlement) > 1e-9 * settlement:
-            self._advance(min(self.step, needed), None)
+            self._advance(min(self.step, needed))
         return self.state.pressure
 
     def collapse(self) -> float:
         while not self.ended:
-            self._advance(min(self.step, self.deepest - self.state.settlement), None)
+            self._advance(min(self.step, self.deepest - self.state.settlement))
         return self.state.pressure
 
     @property
@@ -83,11 +84,15 @@ class Path:
         before = max((pressure for s, pressure in self.curve if s <= settlement / (1 + GROWTH) * 1.001), default=0)
         return settlement >= self.deepest * (1 - 1e-9) or self.peak < before * (1 + GROWTH) ** FLAT
 
-    def _advance(self, step: float, pressure: float | None) -> None:
+    def _advance(self, step: float, most: float = np.inf, lands: bool = False) -> None:
+        """Try to settle by `step`. One that `lands`, or would pass the pressure `most`, ends at that pressure."""
         if self.failures > MOST_FAILURES or self.iterations > MOST_ITERATIONS:
             raise ConvergenceError(self.peak)
         old = self.state
-        new = self._equilibrium(old.displacements + step * self.direction, pressure)
+        new = self._equilibrium(old.displacements + step * self.direction, most if lands else None)
+        if new is not None and new.pressure > most:
+            share = (most - old.pressure) / (new.pressure - old.pressure)
+            new = self._equilibrium(old.displacements + share * (new.displacements - old.displacements), most)
         telling = step > 0.02 * old.settlement  # A shorter step's direction is lost in the tolerance.
         if new is None or (telling and new.settlement <= old.settlement):
             self.failures, self.step = self.failures + 1, step / 3
