@@ -30,7 +30,7 @@ def spread(seconds):
 def sites():
     rng, rows = np.random.default_rng(4), []
     for circle in (False, True):
-        for count in (1, 10, 20):
+        for count in (2, 10, 20):
             drawn = (harsh_site(rng, circle) for _ in range(2000))
             jobs = [replace(job, strata=job.strata[:count]) for job in drawn if len(job.strata) >= count][:31]
             seconds = [timed(solve_and_fit, job.case(job.ground()))[0] for job in jobs][1:]
@@ -56,7 +56,7 @@ def ground():
     times = {name: [] for name in ("collapse load", "solve and fit at a third of it", "at two thirds", "whole curve")}
     for values in values_at(clay, plain_random(len(clay.inputs), 10, rng)).rows():
         seconds, collapse = timed(model.collapse, clay.case(values))
-        loaded = (timed(api.solve, clay, values | {"p": min(1000 * collapse * n / 3, 500)})[0] for n in (1, 2))
+        loaded = (timed(api.solve, clay, values | {"p": min(1000 * collapse * n / 3, 400)})[0] for n in (1, 2))
         for found, taken in zip(times.values(), (seconds, *loaded, timed(api.curve, clay, values)[0]), strict=True):
             found.append(taken)
     times = {f"clay-footing: {name}": seconds for name, seconds in times.items()}

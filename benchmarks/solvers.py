@@ -71,7 +71,13 @@ def race(name):
 
 def solvers():
     rows = [
-        [name, solver, f"{1000 * seconds:.3g}", f"{error:.3%}", f"{race(name)['OpenSees'][0] / seconds:.3g}"]
+        [
+            name,
+            solver,
+            f"{1000 * seconds:.{0 if seconds > 0.1 else 2}f}",
+            f"{error:.3%}",
+            f"{race(name)['OpenSees'][0] / seconds:.3g}",
+        ]
         for name in PAPER
         for solver, (seconds, error) in race(name).items()
     ]

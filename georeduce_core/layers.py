@@ -37,6 +37,8 @@ class Layer(Typed):
 
     def material(self, value: Callable[[Any], Value]) -> Material:
         """`value` turns each of the study's numbers into a case's."""
+        if self.thickness is not None and self.unit_weight is None:
+            return Material(value(self.thickness), value(self.modulus), value(self.poisson))
         thickness, taper, strength = value(self.thickness), 0.0, None
         if self.sloping:
             left, right = value(self.thickness_left), value(self.thickness_right)

@@ -15,7 +15,6 @@ from numpy.typing import NDArray
 from skfem import Basis, DiscreteField, ElementLinePp, ElementQuadP, ElementVector, MeshQuad
 from skfem.models.elasticity import lame_parameters, linear_elasticity
 
-from ..symbolic import Value
 from ..units import Array
 
 Indices = NDArray[np.intp]
@@ -65,16 +64,18 @@ class Element(Shape):
     """Each term's place along x, from 0 to 1."""
 
     def stiffness(
-        self, start: Array, dx: Array, dz: Array, modulus: Array, poisson: Array, drop: Value, spread: Value
+        self, start: Array, dx: Array, dz: Array, modulus: Array, poisson: Array, *slope: Array
     ) -> tuple[Array, Array]:
         """The rim matrices, the interiors being free of load; and what gives the interior unknowns from the rim's.
 
-        dz is the left side's height. The right side starts lower by `drop`, and is higher by `spread`.
+        dz is the left side's height. A `slope` says by how much the right side starts lower, and is higher.
         """
-        at = self.stations[:, None]
-        radius, dz = start + dx * at if self.circle else 1.0, dz + spread * at
-        scales = np.array(np.broadcast_arrays(1 / dx, 1 / dz, 1 / radius, -drop / (dx * dz), -spread / (dx * dz)))
-        lame, first, second = self.terms
+        at, (lame, first, second), (drop, spread) = self.stations[:, None], self.terms, slope or (0, 0)
+        radius, dz = start + dx * at if self.circle else 1.0, dz + spread * at if slope else dz
+        scales = np.empty((5, lame.size, dx.size))
+        scales[X], scales[Z], scales[HOOP] = 1 / dx, 1 / dz, 1 / radius
+        if slope:
+            scales[DROP], scales[SPREAD] = -drop / (dx * dz), -spread / (dx * dz)
         each = np.arange(lame.size)
         weights = np.array(lame_parameters(modulus, poisson))[lame] * radius * dx * dz
         weights *= scales[first, each] * scales[second, each]
@@ -82,7 +83,9 @@ class Element(Shape):
         full = (weights.T @ self.constants.reshape(lame.size, -1)).reshape(-1, size, size)
         coupling = full[:, rim:, :rim]
         interior = -np.linalg.inv(full[:, rim:, rim:]) @ coupling
-        return full[:, :rim, :rim] + coupling.mT @ interior, interior
+        condensed = coupling.mT @ interior
+        condensed += full[:, :rim, :rim]
+        return condensed, interior
 
 
 def _terms(square: Basis, lame: int, kind: str) -> Iterator[tuple[Array, tuple[int, int, int], float]]:

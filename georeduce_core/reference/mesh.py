@@ -115,10 +115,11 @@ def _geometric(start: float, end: float, core: float, growth: float) -> _Stretch
 def _toward_both(length: float, core: float, growth: float, load: float, load_core: float) -> _Stretch:
     """From −length to the singular point at 0, and graded toward the load's edge, at −load, as well."""
     from_start = _geometric(0, length, load_core, TOWARD_LOAD).place - length
-    place = np.sort(np.concatenate([_geometric(-length, 0, core, growth).place, from_start]))
+    place = np.concatenate([_geometric(-length, 0, core, growth).place, from_start])
+    place.sort()
     middle = (place[1:] + place[:-1]) / 2
     size = np.minimum((core - middle) * log(growth), (np.abs(middle + load) + load_core) * log(TOWARD_LOAD))
-    return _Stretch(place, np.append(0, np.cumsum(np.diff(place) / size)))
+    return _Stretch(place, np.concatenate([[0], ((place[1:] - place[:-1]) / size).cumsum()]))
 
 
 def _stretches(case: Case, level: Level) -> list[_Stretch]:

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg.lapack import dpbsv
 
-from ..algebra import summed
+from ..algebra import clip, summed
 from ..case import Case
 from ..errors import SolveError
-from ..symbolic import Value
 from ..units import Array
 from .element import Element, Indices, Shape, element
 from .mesh import Mesh
@@ -51,27 +50,27 @@ def surface_deflections(mesh: Mesh, shape: Shape, grid: Topology, displacements:
 
 def locate(nodes: Array, points: Array) -> tuple[Indices, Array]:
     """Each point's element, and its place in it from 0 to 1."""
-    points = np.maximum(np.minimum(points, nodes[-1]), nodes[0])
-    column = np.minimum(np.searchsorted(nodes, points, side="right"), nodes.size - 1) - 1
+    points = clip(points, nodes[0], nodes[-1])
+    column = np.minimum(nodes.searchsorted(points, side="right"), nodes.size - 1) - 1
     return column, (points - nodes[column]) / (nodes[column + 1] - nodes[column])
 
 
 def load_vector(case: Case, mesh: Mesh, shape: Shape, grid: Topology) -> Array:
     """The load is integrated exactly over the part of each element that it covers, so its edge needs no node."""
     nodes = mesh.x[mesh.slab_start :][: mesh.slab_columns + 1]
-    start, dx = nodes[:-1], np.diff(nodes)
+    start, dx = nodes[:-1], nodes[1:] - nodes[:-1]
 
     def left_of(x: float) -> Array:
-        return shape.edge_integrals(start, dx, np.clip((x - start) / dx, 0, 1))
+        return shape.edge_integrals(start, dx, clip((x - start) / dx, 0, 1))
 
     covered = left_of(case.load_half_width) - (left_of(-case.load_half_width) if case.sloping else 0)
     return summed(grid.slab_top.ravel(), case.pressure * covered.ravel(), grid.size)
 
 
-def _heights(case: Case, mesh: Mesh, grid: Topology) -> tuple[Array, Value, Value]:
-    """Of each element's left side; how far its top drops across it; and how much its height grows."""
+def _heights(case: Case, mesh: Mesh, grid: Topology) -> tuple[Array, ...]:
+    """Of each element's left side. On sloping ground, also how far its top drops and its height grows across it."""
     if mesh.z_left is None:
-        return np.diff(mesh.z)[grid.row], 0.0, 0.0
+        return ((mesh.z[1:] - mesh.z[:-1])[grid.row],)
     share = np.clip((1 + mesh.x / case.half_width) / 2, 0, 1)[:, None]
     z = mesh.z_left + share * (mesh.z - mesh.z_left)
     at = grid.column, grid.row
@@ -83,13 +82,13 @@ def solve(case: Case, mesh: Mesh) -> Solved:
     shape = element(mesh.order, "circle" if case.circle else "sloping" if case.sloping else "strip")
     grid = topology(shape, mesh.slab, mesh.counts, case.bonded)
     bands = np.array([(band.modulus, band.poisson) for band in (case.slab, *case.layers)], dtype=float)
-    modulus, poisson = np.repeat(bands, mesh.rows, axis=0)[grid.row].T
-    dx, (dz, drop, spread) = np.diff(mesh.x)[grid.column], _heights(case, mesh, grid)
-    matrices, interior = shape.stiffness(mesh.x[grid.column], dx, dz, modulus, poisson, drop, spread)
+    modulus, poisson = bands.repeat(mesh.rows, axis=0)[grid.row].T
+    start, (dz, *slope) = mesh.x[grid.column], _heights(case, mesh, grid)
+    matrices, interior = shape.stiffness(start, mesh.x[grid.column + 1] - start, dz, modulus, poisson, *slope)
     load = load_vector(case, mesh, shape, grid)
 
     _, free, failed = dpbsv(grid.band(matrices), load, lower=True, overwrite_ab=True)
-    displacements = np.append(free, 0.0)
+    displacements = np.concatenate([free, [0.0]])
 
     internal = np.vecdot(matrices, displacements[grid.unknowns][:, None])
     whole = 2 * np.pi if case.circle else 1 if case.sloping else 2  # A circle's model is one radian of it.
