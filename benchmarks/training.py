@@ -44,7 +44,7 @@ def training():
 
     def data(design):
         solved = Dataset.solve(study, values_at(study, design))
-        return np.log(solved.samples.table), np.log(np.column_stack(list(vars(solved.springs).values())))
+        return np.log(solved.samples.table), np.log(np.column_stack(list(solved.springs.results(False).values())))
 
     x, y = data(plain_random(4, 500, rng))
     for count in (150, 500):
