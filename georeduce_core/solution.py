@@ -60,7 +60,7 @@ class Curve:
     """The centre's."""
     parameters: dict[str, float]
     """p_collapse in kPa, cautious where the flow is not associated; and the nonlinear Winkler springs' k_initial in
-    MN/m³ and p_limit in kPa."""
+    MN/m³, p_limit in kPa and exponent."""
     misfit: float
 
 

@@ -26,7 +26,7 @@ RESULT_UNITS = {"k": "MN/m3", "G": "MN/m", "EJ": "MN*m2/m"}
 """The spring parameters, in the order used everywhere."""
 
 SLOPING_UNITS = {"k_left": "MN/m3", "k_right": "MN/m3"}
-PLASTIC_UNITS = {"p_collapse": "kPa", "k_initial": "MN/m3", "p_limit": "kPa"}
+PLASTIC_UNITS = {"p_collapse": "kPa", "k_initial": "MN/m3", "p_limit": "kPa", "exponent": "-"}
 """The further results of a study on such ground."""
 
 

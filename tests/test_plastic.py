@@ -170,9 +170,22 @@ def test_a_dataset_records_its_collapses(tmp_path):
 @pytest.mark.parametrize("slab", [{"thickness": 1.5}, {"thickness": 1.5, "shape": "circle"}])
 def test_nonlinear_springs_are_found_again_from_their_curve(slab):
     """Under a rigid slab every spring has the mean pressure, so the curve is the springs' own."""
-    settlements = 0.3 / 12 * np.arctanh(CURVE)[:, None]
+    settlements = 0.3 / 12 * (np.array(CURVE) / (1 - np.array(CURVE) ** 1.8) ** (1 / 1.8))[:, None]
     found = fit_curve(footing(100, CLAY, slab=slab).case({}), np.array([0.3]), settlements)
-    assert (found.k_initial, found.p_limit) == pytest.approx((12, 0.3), rel=1e-3) and found.misfit < 1e-4
+    # The faint favour for an exponent of 2 moves it by some tenths of a percent.
+    assert np.ravel([found.k_initial, found.p_limit, found.exponent]) == pytest.approx([12, 0.3, 1.8], rel=0.005)
+
+
+@pytest.mark.parametrize(
+    "layer", [CLAY, CLAY | {"cohesion": 1e5}, mohr_coulomb(8, 40, cohesion=0, friction=33, unit_weight=19)]
+)
+def test_nonlinear_springs_follow_the_curve_at_working_loads_too(layer):
+    problem = footing(10, layer, ground={"founding_depth": 1})
+    curve = api.curve(problem)
+    _, k_initial, p_limit, exponent = curve.parameters.values()
+    slab = NonlinearSlab(problem.case({}), np.array(curve.settlements_mm) / 1000)
+    errors = 1000 * slab.pressures(k_initial, p_limit / 1000, exponent) / curve.pressures_kPa - 1
+    assert np.abs(errors[:6]).max() < 0.15 and np.sqrt(np.mean(errors**2)) == pytest.approx(curve.misfit, abs=1e-4)
 
 
 def test_nonlinear_springs_take_no_tension():
@@ -181,7 +194,7 @@ def test_nonlinear_springs_take_no_tension():
     case = study(slab={"width": 30}, load={"width": 0.02, "pressure": 1000}, layers=[CLAY]).case({})
     decay = (40 / (4 * case.slab_stiffness)) ** 0.25
     w = case.force * decay / 80 / np.tanh(np.pi / 2)
-    assert NonlinearSlab(case, np.array([w])).pressures(40, 1e6) == pytest.approx(case.pressure, rel=0.005)
+    assert NonlinearSlab(case, np.array([w])).pressures(40, 1e6, 2) == pytest.approx(case.pressure, rel=0.005)
 
 
 @pytest.mark.parametrize(
@@ -213,7 +226,7 @@ def example():
 def test_the_example_on_fresh_load_paths(example):
     design = plain_random(len(example.study.inputs), 8, np.random.default_rng(2027))
     fresh = measure(example.networks, solve_paths(example.study, values_at(example.study, design)))
-    assert set(fresh.parameters) == {"k", "G", "p_collapse", "k_initial", "p_limit"} and fresh.cases > 40
+    assert set(fresh.parameters) == {"k", "G", "p_collapse", "k_initial", "p_limit", "exponent"} and fresh.cases > 40
     assert max(fresh.worst, example.errors.worst) < 0.02 and example.errors.paths == 30
     found, live = example.predict(CASE), api.solve(example.study, CASE).parameters
     assert (found.k[0], found.G[0]) == pytest.approx((live["k"], live["G"]), rel=0.02)
@@ -240,14 +253,11 @@ def test_the_workbook_stops_at_two_thirds_of_collapse(example, engine, tmp_path)
     below, above = engine(copies)
     assert above["out_status"] == example.predict(loads[1]).status[0] != below["out_status"] == "OK"
     assert {above[f"out_{name}"] for name in (*example.study.results, "misfit")} == {"#N/A"}
-    table = np.array([[below.cell("Nonlinear", row, column) for column in (2, 3)] for row in range(10, 25)])
-    springs = below["out_p_limit"] * np.tanh(below["out_k_initial"] * table[:, 0].clip(0) / below["out_p_limit"])
-    assert (
-        table[:, 1] == pytest.approx(springs)
-        and table[0, 0] < 0
-        and table[-1, 1] == pytest.approx(below["out_p_limit"])
-    )
-    assert {above.cell("Nonlinear", row, 3) for row in range(10, 25)} == {"#N/A"}
+    w, p = np.array([[below.cell("Nonlinear", row, column) for row in range(11, 26)] for column in (2, 3)])
+    k, limit, n = (below[f"out_{name}"] for name in ("k_initial", "p_limit", "exponent"))
+    assert w[0] < 0 == p[0] == p[1] and p[2:] == pytest.approx(((k * w[2:]) ** -n + limit**-n) ** (-1 / n))
+    assert p[-1] == pytest.approx(0.98 * limit)
+    assert {above.cell("Nonlinear", row, 3) for row in range(11, 26)} == {"#N/A"}
 
 
 def test_the_command_and_the_cells_take_it():

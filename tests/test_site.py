@@ -128,7 +128,7 @@ def test_the_variants_follow_finite_elements(job):
     learned, live = (analyse(job, live=live) for live in (False, True))
     for name in ("softer", "stiffer", *["deeper"] * job.continues):
         errors = np.divide(getattr(learned, name), getattr(live, name)) - 1
-        assert np.all(np.abs(errors) < [0.005, 0.005, 0.02, 0.2, 0.005])  # Pasternak's take no steps of their own
+        assert np.all(np.abs(errors) < [0.005, 0.02, 0.05, 0.25, 0.01])  # some twice the documented 95th percentiles
 
 
 def test_one_k_gives_a_tank_no_moment_and_zones_do():

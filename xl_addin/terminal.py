@@ -50,16 +50,16 @@ def solution_text(study: Study, solution: "Solution") -> str:
     if "G" in study.reduced.unknowns:
         rows |= {name: f"{value:.5g} MN/m per m of edge" for name, value in solution.edge_springs.items()}
     rows["misfit"] = f"{solution.misfit:.2%} of the peak"
-    lines += [f"  {name:<11} {text}" for name, text in rows.items()]
+    lines += [f"  {name:<{max(11, *map(len, rows))}} {text}" for name, text in rows.items()]
     return "\n".join([*lines, *filter(None, [set_warning(study)])])
 
 
 def curve_text(curve: "Curve") -> str:
     lines = ["  pressure [kPa]  settlement [mm]"]
     lines += [f"{p:16.2f}{w:17.3f}" for p, w in zip(curve.pressures_kPa, curve.settlements_mm, strict=True)]
-    lines += ["", "Collapse, and nonlinear Winkler springs, p = p_limit tanh(k_initial w / p_limit):"]
+    lines += ["", "Collapse, and springs p = p_limit x / (1 + x^n)^(1/n) with x = k_initial w / p_limit:"]
     lines += [f"  {name:<12}{curve.parameters[name]:.5g} {unit}" for name, unit in PLASTIC_UNITS.items()]
-    return "\n".join([*lines, f"  misfit      {curve.misfit:.2%} of the collapse pressure"])
+    return "\n".join([*lines, f"  misfit      {curve.misfit:.2%} of the pressure"])
 
 
 def model_text(model: Model) -> str:

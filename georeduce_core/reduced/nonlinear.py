@@ -1,4 +1,10 @@
-"""Nonlinear Winkler springs, p = p_limit · tanh(k_initial · w / p_limit) with no tension, and their best fit."""
+"""Nonlinear Winkler springs that take no tension, and their best fit to a load–settlement curve.
+
+    p = p_limit · x / (1 + xⁿ)^(1/n),      x = k_initial · w / p_limit.
+
+The exponent n sets how sharp the knee is: about 2 for undrained clay, and 1 (a hyperbola) for sand. With any one n
+for both, the springs are off by up to half at working loads.
+"""
 
 from dataclasses import dataclass
 
@@ -29,16 +35,19 @@ class Capacity:
     """On the load's width."""
     k_initial: Value
     p_limit: Value
+    exponent: Value
     misfit: Value
-    """The RMS difference in pressure along the curve, over the collapse pressure."""
+    """The RMS relative difference in pressure along the curve."""
 
     @property
     def results(self) -> dict[str, Value]:
-        return dict(zip(PLASTIC_UNITS, (KILO * self.collapse, self.k_initial, KILO * self.p_limit), strict=True))
+        values = KILO * self.collapse, self.k_initial, KILO * self.p_limit, self.exponent
+        return dict(zip(PLASTIC_UNITS, values, strict=True))
 
 
-def spring_pressure(k_initial: Value, p_limit: Value, w: Value) -> Value:
-    return p_limit * np.tanh(k_initial * np.maximum(w, 0) / p_limit)
+def spring_pressure(k_initial: Value, p_limit: Value, exponent: Value, w: Value) -> Value:
+    x = k_initial * np.maximum(w, 0) / p_limit
+    return p_limit * x / (1 + x**exponent) ** (1 / exponent)
 
 
 def spread_over_slab(case: Case, pressure: Value) -> Value:
@@ -55,12 +64,12 @@ class NonlinearSlab:
         self.shape = np.ones((ELEMENTS, *settlements.shape, 1))
         """The deflections at the Gauss points, over the centre's. Each call goes on from the last."""
 
-    def pressures(self, k_initial: Value, p_limit: Value) -> Array:
+    def pressures(self, k_initial: Value, p_limit: Value, exponent: Value) -> Array:
         """On the load's width. Each spring takes its secant k, until the deflections stop changing."""
-        k_initial, p_limit = (np.asarray(value)[..., None] for value in (k_initial, p_limit))
+        k_initial, p_limit, exponent = (np.asarray(value)[..., None] for value in (k_initial, p_limit, exponent))
         for _ in range(200):
             w = self.shape * self.settlements[..., None]
-            secants = spring_pressure(k_initial, p_limit, w) / np.maximum(w, 1e-30)
+            secants = spring_pressure(k_initial, p_limit, exponent, w) / np.maximum(w, 1e-30)
             solved = self.beam.on([0.0] * ELEMENTS, added=list(secants))
             before, self.shape = self.shape, solved.at_gauss_points() / solved.deflections[0][..., None]
             if np.abs(self.shape - before).max() < 1e-6:
@@ -73,12 +82,16 @@ def fit_curve(case: Case, collapse: Array, settlements: Array) -> Capacity:
     slab, mean = NonlinearSlab(case, settlements), spread_over_slab(case, collapse)
 
     def residuals(trial: list[Value], label: str = "") -> list[Value]:
-        k_initial, p_limit = np.exp(trial)
-        return [*(slab.pressures(k_initial, p_limit) / collapse - np.array(CURVE)[:, None]), p_limit / mean - 1]
+        """Collapse counts as much as all the other points. A straight curve has no best n, so 2 is faintly favoured."""
+        k_initial, p_limit, exponent = np.exp(trial)
+        along = slab.pressures(k_initial, p_limit, exponent) / np.outer(CURVE, collapse) - 1
+        return [*along, np.sqrt(len(CURVE)) * (p_limit / mean - 1), 0.05 * np.log(exponent / 2)]
 
-    trial = [np.log(CURVE[0] * mean / settlements[0]), np.log(mean)]
+    trial = [np.log(CURVE[0] * mean / settlements[0]), np.log(mean), np.full(mean.shape, np.log(2))]
     for _ in range(30):
         before, trial = trial, gauss_newton(residuals, trial, 1e-9, "").parameters
         if np.abs(np.subtract(trial, before)).max() < 1e-4:
             break
-    return Capacity(collapse, np.exp(trial[0]), np.exp(trial[1]), np.sqrt(np.mean(np.square(residuals(trial)), axis=0)))
+    k_initial, p_limit, exponent = np.exp(trial)
+    misfit = np.sqrt(np.mean(np.square(residuals(trial)[: len(CURVE)]), axis=0))
+    return Capacity(collapse, k_initial, p_limit, exponent, misfit)

@@ -19,7 +19,7 @@ FLOOR = 0.01
 """Keeps G's logarithm finite, and its labels smooth, as G vanishes."""
 
 COORDINATES = {"k": "ln(k)", "G": f"ln(G / kL² + {FLOOR})", "EJ": "ln(EJ)", "tilt": "ln(k right / k left)"}
-CAPACITY = ("ln(collapse pressure)", "ln(k_initial)", "ln(p_limit / mean collapse pressure)", "misfit of the curve")
+CAPACITY = ("ln(collapse pressure)", "ln(k_initial)", "ln(p_limit / collapse)", "ln(exponent)", "curve's misfit")
 
 WAVENUMBERS = (0.25, 0.5, 1, 2, 4, 8, 16)
 """ξL, at which the ground's compliance is offered to ANN_1."""
@@ -67,15 +67,14 @@ class Layout:
 
     def encode_capacity(self, case: Case, capacity: Capacity) -> Signals:
         limit = capacity.p_limit / spread_over_slab(case, capacity.collapse)
-        return dict(
-            zip(CAPACITY, [*np.log([capacity.collapse, capacity.k_initial, limit]), capacity.misfit], strict=True)
-        )
+        logarithms = np.log([capacity.collapse, capacity.k_initial, limit, capacity.exponent])
+        return dict(zip(CAPACITY, [*logarithms, capacity.misfit], strict=True))
 
     def decode_capacity(self, case: Case, outputs: Signals) -> Capacity:
-        collapse, k_initial, limit, misfit = (step(label, value) for label, value in outputs.items())
+        collapse, k_initial, limit, exponent, misfit = (step(label, value) for label, value in outputs.items())
         p_limit = spread_over_slab(case, np.exp(collapse + limit))
         cautious = step("cautious collapse pressure [MPa]", self.caution * np.exp(collapse))
-        return Capacity(cautious, np.exp(k_initial), p_limit, np.maximum(misfit, 0))
+        return Capacity(cautious, np.exp(k_initial), p_limit, np.exp(exponent), np.maximum(misfit, 0))
 
     def encode(self, case: Case, deflections: list[Value]) -> Signals:
         """The deflection layer: the size of the bowl per unit load, then its shape."""

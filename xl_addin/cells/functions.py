@@ -36,7 +36,7 @@ ROUNDS = 2
 
 SOLVE_HEADER = ["x [m]", "deflection [mm]"]
 REDUCED_HEADER = ["x [m]", "deflection [mm]", "moment [kN·m/m]", "shear [kN/m]", "pressure [kPa]"]
-CURVE_ROWS = {name: pretty(unit) for name, unit in PLASTIC_UNITS.items()} | {"misfit": "of the collapse pressure"}
+CURVE_ROWS = {name: pretty(unit) for name, unit in PLASTIC_UNITS.items()} | {"misfit": "of the pressure"}
 BUILD = "save this workbook and run: georeduce build BOOK.xlsm -o MODEL.xlsx"
 
 Values = tuple[tuple[str, float], ...]

@@ -9,8 +9,8 @@ from .formula import NOWHERE, Formula
 from .guards import guarded
 from .page import RUST, Page
 
-STRAINS = (0, 0.15, 0.3, 0.45, 0.6, 0.8, 1, 1.25, 1.5, 1.8, 2.2, 2.8, 4, 10)
-"""k_initial · w / p_limit at the table's rows. Straight lines between them stay within 1% of the curve."""
+SHARES = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.78, 0.85, 0.9, 0.95, 0.98)
+"""Of p_limit, at the table's rows."""
 
 
 def write_curve(page: Page, run: Pass, state: Formula) -> None:
@@ -18,16 +18,17 @@ def write_curve(page: Page, run: Pass, state: Formula) -> None:
     page.sheet.fit_to_pages(1, 1)
     row = page.heading(
         "Nonlinear Winkler springs",
-        "p = p_limit · tanh(k_initial · w / p_limit) in compression, and 0 in tension. Use them with the real slab,",
-        "and without G or an edge spring. They are fitted to the whole curve, and include no factor of safety.",
+        "p = p_limit · x / (1 + x^n)^(1/n), with x = k_initial · w / p_limit; and no tension. Use them with the real",
+        "slab, and without G or an edge spring. They are fitted to the whole curve, with no factor of safety.",
     )
     for label, name, unit, value in (
         ("Initial stiffness, k_initial", "k_initial", "MN/m³", run.results["k_initial"]),
         ("Limit pressure, p_limit", "p_limit", "kPa", run.results["p_limit"]),
+        ("Exponent, n", "exponent", "", run.results["exponent"]),
         (
             "Misfit along the curve",
             "curve_misfit",
-            "of the collapse pressure, RMS",
+            "of the pressure, RMS",
             run.capacity and run.capacity.misfit,
         ),
     ):
@@ -37,16 +38,17 @@ def write_curve(page: Page, run: Pass, state: Formula) -> None:
         page.define(f"out_{name}", row, 1)
         row += 1
 
-    k, limit = (Formula(f"out_{name}", NOWHERE) for name in ("k_initial", "p_limit"))
+    k, limit, n = (Formula(f"out_{name}", NOWHERE) for name in ("k_initial", "p_limit", "exponent"))
+    strains = [-10, 0, *(share / (1 - share**n) ** (1 / n) for share in SHARES)]
     page.line(row + 1, ["To paste into a structural program", "Settlement [mm]", "Pressure [kPa]"], "head right")
-    first, last = row + 2, row + 2 + len(STRAINS)
-    for row, strain in enumerate((-STRAINS[-1], *STRAINS), first):
+    first, last = row + 2, row + 1 + len(strains)
+    for row, strain in enumerate(strains, first):
         page.put(row, 1, guarded(state, strain * limit / k), "0.000")
         w = Formula(page.address(row, 1), NOWHERE) / KILO
-        page.put(row, 2, KILO * spring_pressure(k, limit / KILO, w), "0.000")
+        page.put(row, 2, KILO * spring_pressure(k, limit / KILO, n, w), "0.000")
     page.put(first, 0, "lifted", "grey right")
     page.book.workbook.define_name("out_curve", f"={page.address(first, 1, (last, 2))}")
-    pressure, settlement = (page.address(first + 1, column, (last - 1, column)) for column in (2, 1))
+    pressure, settlement = (page.address(first + 1, column, (last - 2, column)) for column in (2, 1))
     scatter(
         page, last + 2, [line("Springs", pressure, settlement, RUST)], ("Pressure [kPa]", "Settlement [mm]"), (620, 320)
     )

@@ -129,7 +129,7 @@ class Formula(Symbol):
     __sub__, __rsub__ = _operator("-"), _operator("-", reflected=True)
     __mul__, __rmul__ = _operator("*"), _operator("*", reflected=True)
     __truediv__, __rtruediv__ = _operator("/"), _operator("/", reflected=True)
-    __pow__ = _operator("^")
+    __pow__, __rpow__ = _operator("^"), _operator("^", reflected=True)
     __lt__, __le__, __gt__, __ge__ = map(_operator, ("<", "<=", ">", ">="))
 
     def __neg__(self) -> "Formula":

@@ -130,8 +130,8 @@ class Panel:
 
     def _variants(self) -> None:
         found = self.found
-        self._head("What if", "Softer soil", "Stiffer soil", "Base 2× deep")
-        labels = ("Centre settlement", "Winkler k", "Pasternak k", "Pasternak G, roughly", "Reference's peak moment")
+        self._head("What if: approximate springs", "Softer soil", "Stiffer soil", "Base 2× deep")
+        labels = ("Centre settlement", "Winkler k", "Pasternak k", "Pasternak G", "Reference's peak moment")
         for name, label, kind in zip(Headline._fields, labels, ("settlement", "k", "k", "G", "moment"), strict=True):
             deeper = call("IF", self.form.job.continues, getattr(found.deeper, name) / self.form.size(kind), "on rock")
             self.page.put(self.row, LEFT + 3, guarded(STATUS, deeper), "figures right")

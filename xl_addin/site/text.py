@@ -49,7 +49,7 @@ def site_text(result: dict[str, Any], circle: bool) -> str:
         f"Rigid base at {base['depth_m']:.1f} m, of which {base['below_borehole_m']:.1f} m is below the borehole.",
         f"Fitted at x = {', '.join(f'{x:.3g}' for x in reference['points_m'])} m.",
         "",
-        row("", "settlement", "Winkler k", "Pasternak k", "G", "moment"),
+        row("what if: approximate springs", "settlement", "Winkler k", "Pasternak k", "G", "moment"),
     ]
     cases = {
         "softer soil": result["softer"],
