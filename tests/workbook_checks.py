@@ -59,11 +59,15 @@ def excel_faults(path):
 def assert_same_workbook(one, other, values=True):
     """Part for part, apart from the last digits of calculated values, which differ between machines."""
     value = re.compile(r"(?<=<v>)-?\d[\d.eE+-]*(?=</v>)|(?<=<c:v>)-?\d[\d.eE+-]*(?=</c:v>)")
+    constant = re.compile(r"\d+\.\d{9,}")  # Calculated too, and written into a formula.
     with ZipFile(one) as first, ZipFile(other) as second:
         assert first.namelist() == second.namelist()
         for part in first.namelist():
             a, b = (archive.read(part).decode("latin-1") for archive in (first, second))
-            same = value.sub("", a) == value.sub("", b)
+            texts = [value.sub("", text) for text in (a, b)]
+            same = constant.sub("", texts[0]) == constant.sub("", texts[1])
             assert same, f"{part} differs: run python -m workbooks.rebuild"
+            constants = [list(map(float, constant.findall(text))) for text in texts]
+            assert constants[0] == pytest.approx(constants[1], rel=1e-6)
             numbers = [list(map(float, value.findall(text))) for text in (a, b)]
             assert not values or numbers[0] == pytest.approx(numbers[1], rel=1e-7, abs=1e-9)
