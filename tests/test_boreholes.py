@@ -38,6 +38,7 @@ def read(folder, text):
         "from,to,E,nu,gamma\n1.5,6,12,0.25,18\n0,1.5,30,0.3,19\n",
         "Thickness [ft],E [ksf],Poisson,Unit weight [pcf]\n4.92126,626.563,0.3,120.9517\n14.76378,250.625,0.25,114.586",
         "THICKNESS,Eoed,POISSON,UNIT WEIGHT\n1.5,40.384615,0.3,19\n4.5,14.4,0.25,18\nTotal,,,\n",
+        "thickness,E,poisson,gamma,stresses\n1.5,30,0.3,19,effective\n4.5,12,0.25,18,total\n",
         "thickness,E,Eoed,poisson,gamma\n1.5,30,,0.3,19\n4.5,,14.4,0.25,18\n",
         "thickness,E,poisson,gamma\ncm,MN/m2,-,kN/m3\n150,30,0.3,19\n450,12,0.25,18\n",
         "thickness,E,poisson,gamma,CPT qc [MPa],Location note\n1.5,30,0.3,19,8,north\n4.5,12,0.25,18,2,wet\n",

@@ -58,7 +58,8 @@ def boreholes(table: Table) -> dict[str, list[Stratum] | InputError]:
     faults: dict[str, InputError] = {}
     name = ""
     for position, (line, cells) in enumerate(zip(table.lines, table.rows, strict=True)):
-        if any(isinstance(cell, str) and cell.strip(" :").lower() in ("total", "sum") for cell in cells):
+        # Further along a row, "total" may describe a real layer, as in total stresses.
+        if str(next((cell for cell in cells if not blank(cell)), "")).strip(" :").lower() in ("total", "sum"):
             continue
         # A merged cell names only its first row.
         name = text_cell(cells[named[0]]).strip() if named and not blank(cells[named[0]]) else name
