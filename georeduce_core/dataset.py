@@ -8,7 +8,7 @@ import numpy as np
 
 from .case import Case
 from .errors import FitError, LoadError
-from .parallel import run_batches
+from .parallel import in_order
 from .points import Points
 from .progress import Progress, silent
 from .reduced.fit import BestFit, best_fit
@@ -131,12 +131,12 @@ def try_rows(study: Study, model: ReferenceModel, samples: Samples) -> tuple[Arr
 def reference_deflections(study: Study, samples: Samples, progress: Progress = silent, jobs: int = 1) -> Array:
     """The same, in batches."""
     model = reference_model(study)
-    batches = {n: (study, model, batch) for n, batch in enumerate(samples.batches(batch_size(model)))}
-    solved: dict[int, Array] = {}
-    for number, rows in run_batches(solve_rows, batches, jobs if len(batches) >= SHARED_FROM else 1):
-        solved[number] = rows
-        progress("Finite elements", sum(map(len, solved.values())), len(samples))
-    return np.vstack([solved[number] for number in batches])
+    batches = [(study, model, batch) for batch in samples.batches(batch_size(model))]
+
+    def report(done: list[Array]) -> None:
+        progress("Finite elements", sum(map(len, done)), len(samples))
+
+    return np.vstack(in_order(solve_rows, batches, jobs if len(batches) >= SHARED_FROM else 1, report))
 
 
 def fit_deflections(study: Study, case: Case, deflections: Array) -> BestFit:

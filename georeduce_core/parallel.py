@@ -1,6 +1,6 @@
 """Run independent batches in this process, on local cores, or on a Dask cluster."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError
 from functools import cache
 from typing import Any, TypeVar
@@ -43,6 +43,17 @@ def run_batches(
     with parallel_config("loky", inner_max_num_threads=1):
         workers = Parallel(min(effective_n_jobs(jobs), len(batches)), return_as="generator_unordered", batch_size=1)
         return workers(delayed(_run)(number, function, arguments) for number, arguments in batches.items())
+
+
+def in_order(
+    function: Callable[..., T], batches: Sequence[tuple[Any, ...]], jobs: int, report: Callable[[list[T]], None]
+) -> list[T]:
+    """Every batch's result, in the batches' order. `report` is given those finished so far."""
+    done: dict[int, T] = {}
+    for number, result in run_batches(function, dict(enumerate(batches)), jobs):
+        done[number] = result
+        report(list(done.values()))
+    return [done[number] for number in range(len(batches))]
 
 
 def _on_cluster(

@@ -8,7 +8,7 @@ import numpy as np
 from .case import Case
 from .dataset import Dataset, Paths
 from .errors import LoadError, SolveError, StudyError
-from .parallel import run_batches
+from .parallel import in_order
 from .points import Points
 from .progress import Progress, silent
 from .reduced.nonlinear import CURVE, MESH_ALLOWANCE, USABLE, fit_curve
@@ -68,11 +68,8 @@ def _trace_or_name(study: Study, model: Plastic, values: dict[str, float]) -> Tr
 
 def trace_all(study: Study, samples: Samples, progress: Progress = silent, jobs: int = 1) -> tuple[Paths, list[Traced]]:
     model = cast(Plastic, reference_model(study))
-    batches, done = {n: (study, model, values) for n, values in enumerate(samples.rows())}, {}
-    for number, path in run_batches(_trace_or_name, batches, jobs):
-        done[number] = path
-        progress("Load paths", len(done), len(batches))
-    traced = [done[number] for number in batches]
+    batches = [(study, model, values) for values in samples.rows()]
+    traced = in_order(_trace_or_name, batches, jobs, lambda done: progress("Load paths", len(done), len(batches)))
     collapse, settlements = np.array([t.collapse for t in traced]), np.column_stack([t.settlements for t in traced])
     return Paths(samples, fit_curve(study.case(samples.columns()), collapse, settlements)), traced
 

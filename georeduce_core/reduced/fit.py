@@ -82,7 +82,7 @@ class _Search:
         self, loading: Loading, points: Array, deflections: Array, stiffness: Array, unknowns: tuple[str, ...]
     ) -> None:
         self.loading, self.points, self.stiffness = loading, points, stiffness
-        self.pasternak, self.fit_stiffness = "G" in unknowns, "EJ" in unknowns
+        self.pasternak, self.fit_stiffness, self.fit_tilt = (name in unknowns for name in ("G", "EJ", "tilt"))
         self.scale = np.abs(deflections).max(axis=1, keepdims=True) * np.sqrt(deflections.shape[1])
         if not np.all(deflections.max(axis=1) > -deflections.min(axis=1)):
             raise FitError("the largest deflection must be a settlement: deflections are positive downward")
@@ -123,7 +123,7 @@ class _Search:
             starts = np.concatenate([found[:, None], scan], axis=1)
             found, cost = self.deepest(cases, starts, np.insert(rivals, 0, True, axis=1), free)
         trouble = self.diagnose(cases, found, free, trace, traced - cost[:, None])
-        if self.loading.sloping:
+        if self.fit_tilt:
             found, cost = self.descend(cases, np.pad(found, ((0, 0), (0, 1))), [*free, 3], 50, 1e-5)
         return found, cost, trouble
 

@@ -2,8 +2,8 @@
 
     p = p_limit · x / (1 + xⁿ)^(1/n),      x = k_initial · w / p_limit.
 
-The exponent n sets how sharp the knee is: about 2 for undrained clay, and 1 (a hyperbola) for sand. With any one n
-for both, the springs are off by up to half at working loads.
+The exponent n sets how sharp the knee is: about 2 for undrained clay, and 1 (a hyperbola) for sand.
+A fixed knee that suits clay is up to half too soft on sand at working loads.
 """
 
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ USABLE = 2 / 3
 """Of the collapse pressure: the most for which networks give springs."""
 
 MESH_ALLOWANCE = 0.05
-"""Finite elements overestimate a collapse load: ours by 0.3% on clay, and by 3% on clean sand at 30°."""
+"""Finite elements overestimate a collapse load: ours Prandtl's by 0.4%, and Cox's by 2%. Clean sand is harder."""
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..algebra import gauss
+from ..algebra import gauss, summed
 from ..case import Case, area
 from ..units import Array
 from .solver import Solved, locate
@@ -25,7 +25,7 @@ class SlabForces:
         mass, work = np.zeros((order * count + 1,) * 2), np.zeros(order * count + 1)
         blocks = (shape.shapes(at).T * measure[:, None]) @ shape.shapes(at)
         np.add.at(mass, (numbers[:, :, None], numbers[:, None]), blocks)
-        work[numbers] = np.bincount(grid.unknowns[soil].ravel(), solved.internal[soil].ravel())[grid.surface[:count]]
+        work[numbers] = summed(grid.unknowns[soil].ravel(), solved.internal[soil].ravel())[grid.surface[:count]]
         self.pressure = np.linalg.solve(mass, work)[numbers]
         self.before = np.cumsum([0, *np.vecdot(shape.edge_integrals(start, dx, np.ones(count)), self.pressure)])
 

@@ -93,7 +93,7 @@ def solve(case: Case, mesh: Mesh) -> Solved:
     internal = np.vecdot(matrices, displacements[grid.unknowns][:, None])
     whole = 2 * np.pi if case.circle else 1 if case.sloping else 2  # A circle's model is one radian of it.
     reaction = -whole * float(internal.take(grid.base_vertices).sum())
-    residual = np.bincount(grid.unknowns.ravel(), internal.ravel())[:-1] - load
+    residual = summed(grid.unknowns.ravel(), internal.ravel())[:-1] - load
     if failed or not max(abs(reaction - case.force), np.abs(residual).max()) <= BALANCE * case.force:
         raise SolveError(ROUND_OFF)
     return Solved(mesh, shape, grid, displacements, interior, internal, reaction)

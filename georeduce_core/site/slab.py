@@ -8,12 +8,12 @@ import numpy as np
 from ..algebra import dot, gauss_newton, largest
 from ..case import Case
 from ..reduced.beam import ELEMENTS, Beam, Solved
+from ..reduced.fit import OFFSET
 from ..reduced.springs import Loading, Springs
 from ..symbolic import Value, step
 from .places import ZONE_NODES, Places
 from .reference import Reference
 
-OFFSET = 0.02
 ZONE_DAMPING = 4.0
 """Keeps a zone that carries little near its first value."""
 

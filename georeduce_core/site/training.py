@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..parallel import run_batches
+from ..parallel import in_order, run_batches
 from ..progress import Progress, silent
 from ..reduced.springs import Loading, Springs
 from ..surrogate.accuracy import difference
@@ -72,14 +72,10 @@ def solved_sites(
     jobs: int = 1,
     progress: Progress = silent,
 ) -> tuple[Job, Reference, Fits]:
-    batches = {
-        n: (generator, circle, [*seed, n], min(BATCH, count - at)) for n, at in enumerate(range(0, count, BATCH))
-    }
-    done: dict[int, list[Row]] = {}
-    for number, batch in run_batches(_solved, batches, jobs):
-        done[number] = batch
-        progress(f"{'Circles' if circle else 'Strips'}, {generator.__name__}", sum(map(len, done.values())), count)
-    sites, references, fits = zip(*(row for number in batches for row in done[number]), strict=True)
+    batches = [(generator, circle, [*seed, n], min(BATCH, count - at)) for n, at in enumerate(range(0, count, BATCH))]
+    stage = f"{'Circles' if circle else 'Strips'}, {generator.__name__}"
+    solved = in_order(_solved, batches, jobs, lambda done: progress(stage, sum(map(len, done)), count))
+    sites, references, fits = zip(*(row for batch in solved for row in batch), strict=True)
     return (
         _stacked(list(sites)),
         _columns(list(references)),

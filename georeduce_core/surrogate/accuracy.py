@@ -53,9 +53,9 @@ def workbook_errors(networks: Networks, data: Dataset) -> dict[str, Array]:
     return errors | ({} if layout.closed_form else {"ANN_2": _ann_2_errors(networks, data, run.springs)})
 
 
-def workbook_spreads(networks: Networks, data: Dataset) -> dict[str, Spread]:
-    """Of those errors and, path by path, of ANN_C's, before its caution is applied."""
-    found = {name: spread(errors, data.samples) for name, errors in workbook_errors(networks, data).items()}
+def workbook_spreads(networks: Networks, data: Dataset, errors: dict[str, Array]) -> dict[str, Spread]:
+    """Of those `errors` and, path by path, of ANN_C's, before its caution is applied."""
+    found = {name: spread(values, data.samples) for name, values in errors.items()}
     if data.paths:
         learned = networks.ann_3(data.study, data.paths.samples.columns()).results
         learned["p_collapse"] /= networks.layout(data.study).caution
@@ -72,7 +72,7 @@ def _ann_2_errors(networks: Networks, data: Dataset, springs: Springs) -> Array:
 
 def measure(networks: Networks, data: Dataset) -> Errors:
     layout, case = networks.layout(data.study), data.case
-    spreads = workbook_spreads(networks, data)
+    spreads = workbook_spreads(networks, data, workbook_errors(networks, data))
     reduced = data.reduced_deflections(data.springs)
     inverse = parameter_errors(networks.invert(layout, case, layout.encode(case, list(reduced.T))), data)
     ragged = None

@@ -74,7 +74,7 @@ def _train(study: Study, seed: int, progress: Progress, jobs: int, most_rounds: 
         selection = solved(plain, toward_ends(toward_ends(crowded)))
         judged = selection + corner_data
         errors = workbook_errors(networks, judged)
-        name, worst, tolerances = _worst(judged, workbook_spreads(networks, judged))
+        name, worst, tolerances = _worst(judged, workbook_spreads(networks, judged, errors))
         typical = max(np.median(values[: len(plain)]) for values in errors.values())
         last = number == len(rounds)
         if tolerances <= (1 if last else margin) and (number > 1 or typical <= tolerance / 15):

@@ -9,7 +9,7 @@ from ..site.boreholes import NEEDED
 from ..site.request import Foundation, site_results
 from ..tables.sources import Source
 from ..tables.table import find_table
-from .grid import NA, Grid, grid, number, single, word
+from .grid import NA, Grid, grid, number, single, transposed, word
 
 MAX_ROWS = 200
 
@@ -57,8 +57,8 @@ def result_table(results: list[dict[str, Any]]) -> Grid:
 
 @lru_cache(maxsize=64)
 def _results(layers: tuple[tuple[Any, ...], ...], foundation: Foundation) -> list[dict[str, Any]]:
-    down, across = [list(row) for row in layers], [list(column) for column in zip(*layers, strict=True)]
-    table = find_table([Source(down.__iter__), Source(across.__iter__)], NEEDED, "layers")
+    down = [list(row) for row in layers]
+    table = find_table([Source(down.__iter__), Source(transposed(down).__iter__)], NEEDED, "layers")
     return site_results(table, foundation, live=True)
 
 

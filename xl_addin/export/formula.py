@@ -144,10 +144,8 @@ class Formula(Symbol):
         if ufunc.__name__ in _OPERATORS:
             return _OPERATORS[ufunc.__name__](*plain)
         function, first = _FUNCTIONS[ufunc.__name__], plain[0]
-        if isinstance(first, Formula) and first.function == function in (
-            "MAX",
-            "MIN",
-        ):  # One long list, not a deep nest.
+        if function in ("MAX", "MIN") and isinstance(first, Formula) and first.function == function:
+            # One long list, not a deep nest.
             found = build(f"{first.text[:-1]},{render(plain[1])})", ATOM, *plain)
         else:
             found = call(function, *plain)

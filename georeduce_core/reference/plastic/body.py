@@ -1,6 +1,6 @@
 """The half model in eight-node elements with 2×2 Gauss points, which do not lock as the soil flows."""
 
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -74,9 +74,6 @@ class Body:
             raise SolveError(f"layers[{band[failing[0]]}].k0 puts the layer beyond its strength before it is loaded")
 
         self.associated = case.associated
-        first, second = grid.unknowns[:, :, None], grid.unknowns[:, None, :]
-        free, width = np.maximum(first, second) < grid.size, grid.bandwidth - 1
-        self._general = np.flatnonzero(free), (second * (3 * width + 1) + 2 * width + first - second)[free]
         self._factor, failed = dpbtrf(grid.band(self._matrices(self.soil.elasticity)), lower=True)
         if failed:
             raise SolveError(ROUND_OFF)
@@ -107,6 +104,14 @@ class Body:
             band = summed(target, matrices.take(source), grid.size * (3 * width + 1))
             *_, found, failed = dgbsv(width, width, band.reshape(grid.size, -1).T, forces, overwrite_ab=True)
         return None if failed else found
+
+    @cached_property
+    def _general(self) -> tuple[Indices, Indices]:
+        """As `Topology.source` and `target`, for the unsymmetric band that only non-associated flow needs."""
+        grid = self.grid
+        first, second = grid.unknowns[:, :, None], grid.unknowns[:, None, :]
+        free, width = np.maximum(first, second) < grid.size, grid.bandwidth - 1
+        return np.flatnonzero(free), (second * (3 * width + 1) + 2 * width + first - second)[free]
 
     def _matrices(self, moduli: Array) -> Array:
         rows = -1, 4 * POINTS, 16
