@@ -152,7 +152,7 @@ def error_line(model: SiteModel) -> str:
 
 
 def write_springs(page: Page, form: Form, found: Analysis) -> None:
-    page.widths(12, *[12.5] * 9)
+    page.widths(12, *[12.5] * 6, *[16] * 3)
     page.heading(
         "Springs to paste into a structural program",
         "Use one model: a Winkler row, the Pasternak row whole, or all five zones.",
